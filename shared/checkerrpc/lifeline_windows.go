@@ -1,0 +1,4 @@
+package checkerrpc
+
+// watchLifeline has nothing to do: the host's job object ends its plugins.
+func watchLifeline() {}

@@ -1,0 +1,97 @@
+// Package checkerrpc makes a [checker.Validator] into a program.
+//
+// A checker's author needs [Serve] and nothing else:
+//
+//	func main() { checkerrpc.Serve(checker.Func(validate)) }
+//
+// The rest is the host's side of the protocol in checker.proto.
+package checkerrpc
+
+//go:generate go run github.com/bufbuild/buf/cmd/buf@v1.76.0 generate
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/internal/standalone"
+	"github.com/arbiter/arbiter/shared/internal/wire"
+)
+
+// The go-plugin handshake. The cookie tells a plugin that arbiter started it.
+const (
+	ProtocolVersion = 1
+	CookieKey       = "ARBITER_PLUGIN"
+	CookieValue     = "checker"
+)
+
+// BuiltinCommand is the hidden sub-command with which a program that calls
+// [ServeBuiltin] is started as one of its checkers. The checker's name follows it.
+const BuiltinCommand = "__checker"
+
+// Serve runs v and ends the process. Started by arbiter, the program is a
+// plugin. Started with --as testlib, kattis or cms, it judges one case as that
+// judge's checker.
+//
+// In a plugin, records written to [hclog.Default] appear in the host's log.
+func Serve(v checker.Validator) {
+	serve(filepath.Base(os.Args[0]), v, standalone.Args())
+}
+
+// ServeBuiltin is [Serve] for a program that holds several checkers and has
+// other work too. It returns at once unless it was started with [BuiltinCommand].
+func ServeBuiltin(checkers map[string]checker.Validator) {
+	args := standalone.Args()
+	if len(args) < 2 || args[0] != BuiltinCommand {
+		return
+	}
+	v, ok := checkers[args[1]]
+	if !ok {
+		fmt.Fprintf(os.Stderr, "FAIL there is no built-in checker %q\n", args[1])
+		os.Exit(standalone.ExitFailure)
+	}
+	serve(args[1], v, args[2:])
+}
+
+// Export copies the executable of a checker to path, with args built in: the
+// copy acts as if they came before the arguments that it is given.
+func Export(path, executable string, args []string) error {
+	return standalone.Export(path, executable, args)
+}
+
+func serve(name string, v checker.Validator, args []string) {
+	if len(args) > 0 || os.Getenv(CookieKey) != CookieValue {
+		os.Exit(standalone.Main(v, args))
+	}
+	// The logger must hold the real standard error, which go-plugin replaces.
+	hclog.SetDefault(hclog.New(&hclog.LoggerOptions{
+		Output: os.Stderr, JSONFormat: true, Level: hclog.LevelFromString(os.Getenv("ARBITER_LOG_LEVEL")),
+	}))
+	watchLifeline()
+	relaxCollector()
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: plugin.HandshakeConfig{ProtocolVersion: ProtocolVersion, MagicCookieKey: CookieKey, MagicCookieValue: CookieValue},
+		Plugins:         wire.Plugins(name, v),
+		Logger:          hclog.New(&hclog.LoggerOptions{Output: os.Stderr, JSONFormat: true, Level: hclog.Warn}),
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(options,
+				grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window),
+				grpc.NumStreamWorkers(4), // go-plugin's own streams hold two for good
+			)...)
+		},
+	})
+	os.Exit(0)
+}
+
+// relaxCollector trades memory for speed while the heap is small. The soft
+// limit makes a checker with a large heap collect sooner.
+func relaxCollector() {
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(1 << 30)
+}

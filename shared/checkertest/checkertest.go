@@ -1,0 +1,114 @@
+// Package checkertest tests a checker as arbiter will call it: through
+// go-plugin's gRPC transport. The checker stays in the test's process, so
+// coverage and debuggers see it.
+package checkertest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/go-plugin"
+
+	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/checkerrpc"
+	"github.com/arbiter/arbiter/shared/internal/wire"
+)
+
+const timeLimit = time.Minute
+
+// A Case is one row of an author's table.
+type Case struct {
+	Name                  string
+	Input, Answer, Output string
+	Args                  []string
+
+	Want      checker.Outcome // the outcome that the output must get
+	WantCode  string          // if set, the code that it must get
+	WantError bool            // in place of Want: the case must be a judge error
+}
+
+// Run checks every case as a subtest. From each accepted case it also makes
+// the outputs that [Probes] lists, and tries the jury's answer as an output.
+// A judge error among those fails the test. A doubtful verdict is logged as a
+// warning, which go test shows under -v.
+func Run(t *testing.T, v checker.Validator, cases []Case) {
+	t.Helper()
+	plug, server := plugin.TestPluginGRPCConn(t, false, wire.Plugins(t.Name(), v))
+	t.Cleanup(func() {
+		_ = plug.Conn.Close()
+		server.Stop()
+	})
+	client, err := checkerrpc.Connect(t.Context(), plug.Conn, t.TempDir())
+	if err != nil {
+		t.Fatalf("the checker cannot be reached: %v", err)
+	}
+	for i, c := range cases {
+		t.Run(cmp.Or(c.Name, fmt.Sprint("case ", i+1)), func(t *testing.T) {
+			trial{t, client, c}.run()
+		})
+	}
+}
+
+type trial struct {
+	t      testing.TB
+	client *checkerrpc.Client
+	Case
+}
+
+func (tr trial) run() {
+	v, err := tr.check([]byte(tr.Output))
+	switch {
+	case tr.WantError:
+		if err == nil {
+			tr.t.Errorf("got %s, want a judge error", describe(v))
+		}
+	case err != nil:
+		tr.t.Errorf("got a judge error: %v", err)
+	case v.Outcome() != tr.Want || tr.WantCode != "" && v.Code() != tr.WantCode:
+		tr.t.Errorf("got %s, want %s %s", describe(v), outcomeNames[tr.Want], tr.WantCode)
+	case v.Outcome() == checker.Accepted:
+		tr.probe()
+	}
+}
+
+func (tr trial) probe() {
+	probes := Probes([]byte(tr.Output))
+	if tr.Answer != "" {
+		probes = append(probes, Probe{Name: "the jury's own answer", Output: []byte(tr.Answer), Harmless: true})
+	}
+	for _, p := range probes {
+		v, err := tr.check(p.Output)
+		switch accepted := v.Outcome() == checker.Accepted; {
+		case err != nil:
+			tr.t.Errorf("with %s, got a judge error in place of a verdict: %v", p.Name, err)
+		case p.Junk && accepted, p.Harmless && !accepted:
+			tr.t.Logf("warning: with %s, got %s", p.Name, describe(v))
+		}
+	}
+}
+
+func (tr trial) check(output []byte) (checker.Verdict, error) {
+	ctx, cancel := context.WithTimeout(tr.t.Context(), timeLimit)
+	defer cancel()
+	c := &checker.Case{
+		Input: checker.Bytes([]byte(tr.Input)), Answer: checker.Bytes([]byte(tr.Answer)), Output: checker.Bytes(output),
+		Args: tr.Args, Explain: true,
+	}
+	var reply checkerrpc.Reply
+	if err := tr.client.Check(ctx, []*checker.Case{c}, func(replies []checkerrpc.Reply) { reply = replies[0] }); err != nil {
+		tr.t.Fatalf("the call failed: %v", err)
+	}
+	return reply.Verdict, reply.Err
+}
+
+var outcomeNames = map[checker.Outcome]string{
+	0: "no verdict", checker.Accepted: "Accepted", checker.Rejected: "Rejected",
+	checker.Unreadable: "Unreadable", checker.Fractional: "Fractional", checker.Scored: "Scored",
+}
+
+func describe(v checker.Verdict) string {
+	return fmt.Sprintf("%s %s (%s)", outcomeNames[v.Outcome()], v.Code(), v.Message())
+}

@@ -1,0 +1,117 @@
+package standalone
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+type testlibEnding struct {
+	status          int
+	prefix, outcome string
+}
+
+var testlibEndings = map[checker.Outcome]testlibEnding{
+	0:                  {ExitFailure, "FAIL", "fail"},
+	checker.Accepted:   {0, "ok", "accepted"},
+	checker.Rejected:   {1, "wrong answer", "wrong-answer"},
+	checker.Unreadable: {2, "wrong output format", "presentation-error"},
+	checker.Fractional: {7, "points", "points"},
+	checker.Scored:     {7, "points", "points"},
+}
+
+func (c *call) testlib(args []string) int {
+	asXML := len(args) == 5 && strings.EqualFold(args[4], "-appes")
+	if len(args) != 3 && len(args) != 4 && !asXML {
+		return c.fail(errors.New("expected the arguments INPUT OUTPUT ANSWER [REPORT [-appes]]"))
+	}
+	var v checker.Verdict
+	output, err := open(args[1])
+	// As in testlib, a program that wrote no file is the contestant's fault.
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		v, err = c.validate(args[0], args[2], output)
+	}
+	ending, message, points := testlibEndings[asWhole(v)], forJury(v), ""
+	if err != nil {
+		message = checker.Printable(err.Error(), 4096)
+	} else if ending.prefix == "points" {
+		message = formatScore(v.Score()) + " " + message
+		points = fmt.Sprintf(` points = "%s"`, formatScore(v.Score()))
+	}
+	if len(args) > 3 {
+		report := message
+		if asXML {
+			report = fmt.Sprintf(`<?xml version="1.0" encoding="utf-8"?><result outcome = "%s"%s>%s</result>`+"\n",
+				ending.outcome, points, html.EscapeString(message))
+		}
+		if err := os.WriteFile(args[3], []byte(report), 0o644); err != nil {
+			return c.fail(err)
+		}
+	}
+	fmt.Fprintln(c.stderr, ending.prefix, message)
+	return ending.status
+}
+
+func (c *call) kattis(args []string) int {
+	const accepted, rejected = 42, 43
+	if len(args) < 3 {
+		return c.fail(errors.New("expected the arguments INPUT ANSWER FEEDBACK_DIR [ARG]..., and the output on standard input"))
+	}
+	write := func(name, text string) error {
+		return os.WriteFile(filepath.Join(args[2], name), []byte(text+"\n"), 0o644)
+	}
+	c.args = append(c.args, args[3:]...)
+	var v checker.Verdict
+	output, err := io.ReadAll(os.Stdin)
+	if err == nil {
+		v, err = c.validate(args[0], args[1], checker.Bytes(output))
+	}
+	if err != nil {
+		_ = write("judgemessage.txt", checker.Printable(err.Error(), 4096))
+		return c.fail(err)
+	}
+	status := accepted
+	switch outcome := asWhole(v); {
+	case outcome == checker.Scored:
+		err = write("score.txt", formatScore(v.Score()))
+	case outcome == checker.Fractional && c.scoreFile != "":
+		err = write(c.scoreFile, formatScore(v.Score()))
+	case outcome != checker.Accepted:
+		status = rejected
+	}
+	if err := errors.Join(err, write("judgemessage.txt", forJury(v)), write("teammessage.txt", v.Message())); err != nil {
+		return c.fail(err)
+	}
+	return status
+}
+
+func (c *call) cms(args []string) int {
+	if len(args) != 3 {
+		return c.fail(errors.New("expected the arguments INPUT ANSWER OUTPUT"))
+	}
+	output, err := open(args[2])
+	if err != nil {
+		return c.fail(err)
+	}
+	v, err := c.validate(args[0], args[1], output)
+	if err != nil {
+		return c.fail(err)
+	}
+	score := v.Score()
+	if v.Outcome() == checker.Accepted {
+		score = 1
+	} else if v.Outcome() == checker.Scored && (score < 0 || score > 1) {
+		return c.fail(fmt.Errorf("the checker gave %v points, but CMS takes a score from 0 to 1", score))
+	}
+	// CMS shows the first line to the contestant, so the jury's note stays out.
+	fmt.Fprintln(c.stdout, formatScore(score))
+	fmt.Fprintln(c.stderr, oneLine(v.Message()))
+	return 0
+}

@@ -1,0 +1,140 @@
+// Package wire serves a Validator over gRPC.
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/internal/checkerpb"
+	"github.com/arbiter/arbiter/shared/internal/guard"
+)
+
+// CheckCapability is how Describe says that the Check call is served.
+const CheckCapability = "check"
+
+// Window is the flow-control window on both sides. A fixed one spares the
+// pings with which gRPC would size it.
+const Window = 4 << 20
+
+// holdTime is the longest that a result waits for others to share its response.
+const holdTime = 5 * time.Millisecond
+
+// Plugins returns what go-plugin needs to serve v.
+func Plugins(name string, v checker.Validator) plugin.PluginSet {
+	return plugin.PluginSet{"checker": &server{name: name, validator: v}}
+}
+
+type server struct {
+	plugin.NetRPCUnsupportedPlugin
+	checkerpb.UnimplementedCheckerServer
+	name      string
+	validator checker.Validator
+}
+
+func (s *server) GRPCServer(_ *plugin.GRPCBroker, registrar *grpc.Server) error {
+	checkerpb.RegisterCheckerServer(registrar, s)
+	return nil
+}
+
+func (s *server) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
+	return nil, errors.New("use checkerrpc.NewClient")
+}
+
+func (s *server) Describe(context.Context, *checkerpb.DescribeRequest) (*checkerpb.DescribeResponse, error) {
+	return &checkerpb.DescribeResponse{Name: checker.Printable(s.name, 200), Capabilities: []string{CheckCapability}}, nil
+}
+
+func (s *server) Check(request *checkerpb.CheckRequest, stream checkerpb.Checker_CheckServer) error {
+	out := &outbox{stream: stream}
+	ctx := stream.Context()
+	for i, c := range request.GetCases() {
+		if ctx.Err() != nil {
+			break
+		}
+		result := toResult(s.validate(ctx, request.GetTests(), c))
+		out.add(result, c.GetExplain() || i == len(request.GetCases())-1)
+	}
+	return out.flush()
+}
+
+func (s *server) validate(ctx context.Context, tests []*checkerpb.Test, c *checkerpb.Case) (checker.Verdict, error) {
+	if int(c.GetTest()) >= len(tests) {
+		return checker.Verdict{}, fmt.Errorf("the request has no test %d", c.GetTest())
+	}
+	test := tests[c.GetTest()]
+	input, inputErr := toData(test.GetInput())
+	answer, answerErr := toData(test.GetAnswer())
+	output, outputErr := toData(c.GetOutput())
+	if err := errors.Join(inputErr, answerErr, outputErr); err != nil {
+		return checker.Verdict{}, err
+	}
+	return guard.Validate(ctx, s.validator, &checker.Case{
+		Input: input, Answer: answer, Output: output, Args: test.GetArgs(), Explain: c.GetExplain(),
+	})
+}
+
+func toData(data *checkerpb.Data) (checker.Data, error) {
+	if path := data.GetPath(); len(path) > 0 {
+		return checker.File(string(path))
+	}
+	return checker.Bytes(data.GetContent()), nil
+}
+
+func toResult(v checker.Verdict, err error) *checkerpb.Result {
+	if err != nil {
+		return &checkerpb.Result{Outcome: checkerpb.Outcome_OUTCOME_ERROR, Message: checker.Printable(err.Error(), guard.MaxMessage)}
+	}
+	return &checkerpb.Result{
+		Outcome: checkerpb.Outcome(v.Outcome()), // the two enumerations are numbered alike
+		Code:    v.Code(), Message: v.Message(), Note: v.Note(), Score: v.Score(),
+		FigureText: v.Figure().Text, FigureSvg: v.Figure().SVG,
+	}
+}
+
+// An outbox gathers quick results into one response. Its timer sends them
+// while a slow case is still being judged, which tells the host which case
+// the time is going to.
+type outbox struct {
+	stream  checkerpb.Checker_CheckServer
+	mu      sync.Mutex
+	results []*checkerpb.Result
+	size    int
+	timer   *time.Timer
+	err     error
+}
+
+func (o *outbox) add(result *checkerpb.Result, urgent bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.results = append(o.results, result)
+	o.size += len(result.GetMessage()) + len(result.GetNote()) + len(result.GetFigureText()) + len(result.GetFigureSvg())
+	if urgent || o.size > Window {
+		o.send()
+	} else if o.timer == nil {
+		o.timer = time.AfterFunc(holdTime, func() { _ = o.flush() })
+	}
+}
+
+func (o *outbox) flush() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.send()
+	return o.err
+}
+
+func (o *outbox) send() {
+	if o.timer != nil {
+		o.timer.Stop()
+	}
+	if len(o.results) > 0 && o.err == nil {
+		o.err = o.stream.Send(&checkerpb.CheckResponse{Results: o.results})
+	}
+	o.results, o.size, o.timer = nil, 0, nil
+}
