@@ -1,0 +1,98 @@
+// Package bridge is the checker that runs an existing testlib, Kattis or CMS
+// checker, once for each case. The host builds that program and passes:
+//
+//	protocol=NAME      testlib, kattis or cms
+//	command=WORD       once for each word of the command
+//	scores=RULE        for kattis, what a score file means: read, ignore or refuse
+//	points_out_of=N    for testlib, the points that stand for a full score
+//	output_limit=N     the bytes that the program may write
+//	--                 what follows is passed on to the program
+//
+// The host's time limit ends the bridge and the program together.
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// New returns the checker.
+func New() checker.Validator { return checker.Func(validate) }
+
+// A call is one run of the program.
+type call struct {
+	protocol    string
+	command     []string
+	args        []string
+	scores      string
+	pointsOutOf float64
+	outputLimit int64
+
+	dir                   string
+	input, answer, output string
+}
+
+func validate(ctx context.Context, c *checker.Case) (checker.Verdict, error) {
+	k, err := parseArgs(c.Args)
+	if err != nil {
+		return checker.Verdict{}, err
+	}
+	if k.dir, err = os.MkdirTemp("", "bridge"); err != nil {
+		return checker.Verdict{}, err
+	}
+	defer os.RemoveAll(k.dir)
+	var inputErr, answerErr, outputErr error
+	k.input, inputErr = c.Input.Path(k.dir)
+	k.answer, answerErr = c.Answer.Path(k.dir)
+	k.output, outputErr = c.Output.Path(k.dir)
+	if err := errors.Join(inputErr, answerErr, outputErr); err != nil {
+		return checker.Verdict{}, err
+	}
+	switch k.protocol {
+	case "testlib":
+		return k.testlib(ctx)
+	case "kattis":
+		return k.kattis(ctx)
+	case "cms":
+		return k.cms(ctx)
+	}
+	return checker.Verdict{}, fmt.Errorf("the protocol %q is not testlib, kattis or cms", k.protocol)
+}
+
+func parseArgs(args []string) (*call, error) {
+	k := &call{scores: "read", outputLimit: 8 << 20}
+	for i, arg := range args {
+		if arg == "--" {
+			k.args = args[i+1:]
+			break
+		}
+		var err error
+		switch name, value, _ := strings.Cut(arg, "="); name {
+		case "protocol":
+			k.protocol = value
+		case "command":
+			k.command = append(k.command, value)
+		case "scores":
+			k.scores = value
+		case "points_out_of":
+			k.pointsOutOf, err = strconv.ParseFloat(value, 64)
+		case "output_limit":
+			k.outputLimit, err = strconv.ParseInt(value, 10, 64)
+		default:
+			err = errors.New("it is unknown")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the bridge's option %q is wrong: %w", arg, err)
+		}
+	}
+	if len(k.command) == 0 {
+		return nil, errors.New("the bridge has no program to run; name one in checker.yaml with program and protocol")
+	}
+	return k, nil
+}

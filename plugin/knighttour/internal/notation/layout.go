@@ -1,0 +1,172 @@
+package notation
+
+import (
+	"slices"
+
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+)
+
+// fewestMoves is the area of the smallest board that a list of moves plausibly covers.
+const fewestMoves = 9
+
+// layOut settles what the collected rows, pairs or squares are.
+func (r *reader) layOut() (*tour.Tour, error) {
+	wantsGrid := r.options.Kind == Grid || r.options.Kind == JSON
+	if len(r.pairs) == 1 && r.firstIsBare && r.options.Size.Area() != 1 {
+		return nil, unreadable("no tour was found: two numbers alone could only be a board's size")
+	}
+	if wantsGrid && len(r.pairs) > 0 && (len(r.pairs) < fewestMoves || r.options.Size.Cols == 2) {
+		for _, p := range r.pairs {
+			r.rows = append(r.rows, row{cells: []int32{p.Row, p.Col}, bracketed: true})
+		}
+	}
+	switch {
+	case len(r.rows) > 0 && r.options.Kind == Moves:
+		return nil, unreadable("this is a grid, but the problem takes a list of moves")
+	case len(r.rows) > 0:
+		return r.layOutGrid()
+	case r.items() == 0 && r.stated != (tour.Size{}):
+		return nil, unreadable("no tour was found: a number alone could only be a board's size")
+	case r.items() == 0:
+		return nil, unreadable("no tour was found: the text is empty or holds only words")
+	case wantsGrid:
+		return nil, unreadable("this is a list of moves, but the problem takes a grid")
+	}
+	return r.layOutMoves()
+}
+
+func (r *reader) layOutGrid() (*tour.Tour, error) {
+	rows := withoutLabels(r.rows, r.headed)
+	size := tour.Size{Rows: len(rows), Cols: len(rows[0].cells)}
+	t := &tour.Tour{Form: tour.Grid, Size: size, Cells: make([][]int32, len(rows))}
+	for i, w := range rows {
+		if t.Cells[i] = w.cells; len(w.cells) != size.Cols {
+			return nil, ragged(rows[0], w, i)
+		}
+	}
+	nested := r.deepest > 1
+	switch {
+	case size.Rows > tour.MaxSide || size.Cols > tour.MaxSide:
+		return nil, r.tooLarge()
+	case size.Area() == 1 && (r.stated == size || r.options.Size == size):
+	case (size.Rows == 1 || size.Cols == 1) && !nested:
+		return nil, unreadable("line %d: a flat list of numbers fits no rule; write the grid in rows", rows[0].line)
+	case r.stated != (tour.Size{}) && r.stated != size && r.stated.Area() < fewestMoves:
+		return nil, unreadable("the first line of numbers fits no rule: it is not the size of the %s grid below it", size)
+	}
+	if second := secondGrid(t.Cells); second > 0 {
+		return nil, unreadable("line %d: a second tour begins here; hand in one at a time", rows[second].line)
+	}
+	if r.stated != (tour.Size{}) && r.stated != size {
+		return nil, wrongSize("the first line states the size %s, but the grid is %s", r.stated, size)
+	}
+	return t, nil
+}
+
+func ragged(first, odd row, index int) error {
+	if first.bracketed && odd.bracketed { // brackets leave no doubt about what the rows are
+		return wrongSize("the rows differ in length: row %d has %d cells and row 0 has %d", index, len(odd.cells), len(first.cells))
+	}
+	return unreadable("line %d: this line of numbers fits no rule: it has %d where line %d has %d", odd.line, len(odd.cells), first.line, len(first.cells))
+}
+
+// secondGrid returns the row at which the numbering starts again, or 0: above
+// it and from it on, no number is larger than that part has cells.
+func secondGrid(cells [][]int32) int {
+	const fewestRows = 3
+	if len(cells) < 2*fewestRows {
+		return 0
+	}
+	// Every tour holds a 1, whether it counts from 0 or from 1, so two tours hold two.
+	ones := 0
+	for _, w := range cells {
+		if slices.Contains(w, 1) {
+			ones++
+		}
+	}
+	if ones < 2 {
+		return 0
+	}
+	width := len(cells[0])
+	largestBelow := make([]int32, len(cells)+1)
+	for i, w := range slices.Backward(cells) {
+		largestBelow[i] = max(largestBelow[i+1], slices.Max(w))
+	}
+	var largestAbove int32
+	for i, w := range cells[:len(cells)-fewestRows+1] {
+		if i >= fewestRows && int(largestAbove) >= i*width-1 && int(largestAbove) <= i*width && int(largestBelow[i]) <= (len(cells)-i)*width {
+			return i
+		}
+		largestAbove = max(largestAbove, slices.Max(w))
+	}
+	return 0
+}
+
+func (r *reader) layOutMoves() (*tour.Tour, error) {
+	t := &tour.Tour{Form: tour.Algebraic, Moves: r.squares}
+	if len(r.pairs) > 0 {
+		t.Form, t.Moves = tour.Pairs, r.pairs
+		if r.firstIsBare && isSizeOfRest(r.pairs) {
+			r.stated, t.Moves = tour.Size{Rows: int(r.pairs[0].Row), Cols: int(r.pairs[0].Col)}, r.pairs[1:]
+		}
+		t.Coordinates = r.options.Coordinates
+		if !r.options.OriginKnown && !slices.ContainsFunc(t.Moves, func(p tour.Square) bool { return p.Row < 1 || p.Col < 1 }) {
+			t.Coordinates.Origin = 1
+		}
+		for i, p := range t.Moves {
+			t.Moves[i] = t.Coordinates.Square(p.Row, p.Col)
+		}
+	}
+	t.Moves = joinFromTo(t.Moves)
+	if r.stated != (tour.Size{}) && r.options.Size != (tour.Size{}) && r.stated != r.options.Size {
+		return nil, wrongSize("the first line states the size %s, but the board is %s", r.stated, r.options.Size)
+	}
+	if err := settleSize(t, r.stated, r.options.Size); err != nil {
+		return nil, err
+	}
+	area := t.Size.Area()
+	if len(t.Moves) >= area+fewestMoves && (slices.Contains(r.paragraphs, area) || slices.Contains(r.paragraphs, area+1)) {
+		return nil, unreadable("a second tour begins after the first %d squares; hand in one at a time", area)
+	}
+	return t, nil
+}
+
+// isSizeOfRest reports whether the first pair, as a size, counts the pairs after it.
+// No square of a complete tour can do that.
+func isSizeOfRest(pairs []tour.Square) bool {
+	rest := pairs[1:]
+	area := int64(pairs[0].Row) * int64(pairs[0].Col)
+	closed := len(rest) > 1 && rest[0] == rest[len(rest)-1]
+	return pairs[0].Row > 0 && (area == int64(len(rest)) || closed && area == int64(len(rest)-1))
+}
+
+// joinFromTo turns "a1-b3 b3-c5", where every move names both its ends, into "a1 b3 c5".
+func joinFromTo(moves []tour.Square) []tour.Square {
+	if len(moves) < 4 || len(moves)%2 != 0 {
+		return moves
+	}
+	for i := 2; i < len(moves); i += 2 {
+		if moves[i] != moves[i-1] {
+			return moves
+		}
+	}
+	for i := 1; i <= len(moves)/2; i++ {
+		moves[i] = moves[2*i-1]
+	}
+	return moves[:len(moves)/2+1]
+}
+
+// settleSize gives a list of moves the first size that is stated, or else the smallest board that holds it.
+func settleSize(t *tour.Tour, stated ...tour.Size) error {
+	t.Size = tour.Size{Rows: 1, Cols: 1}
+	for _, sq := range t.Moves {
+		t.Size = tour.Size{Rows: max(t.Size.Rows, int(sq.Row)+1), Cols: max(t.Size.Cols, int(sq.Col)+1)}
+	}
+	if i := slices.IndexFunc(stated, func(s tour.Size) bool { return s != tour.Size{} }); i >= 0 {
+		t.Size = stated[i]
+	}
+	if t.Size.Rows > tour.MaxSide || t.Size.Cols > tour.MaxSide {
+		return wrongSize("the moves need a board past the limit of %d squares a side", tour.MaxSide)
+	}
+	return nil
+}

@@ -1,0 +1,314 @@
+package notation
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const maxDepth = 16
+
+// A reader walks the lines of a text and collects what its tour is made of.
+type reader struct {
+	lexer
+	options Options
+	head    []token // scratch space for classify
+	line    int
+
+	brackets     []byte // those now open
+	deepest      int
+	itemsAtOpen  [maxDepth]int
+	ended        bool // words or a closing bracket have ended the tour
+	lastOrdinal  int32
+	ordinalCount int
+
+	run          run
+	rows         []row
+	pairs        []tour.Square // as written, not yet counted from 0
+	squares      []tour.Square
+	firstIsBare  bool  // the first pair stood alone on its line, as a size would
+	paragraphs   []int // how many moves came before each of the latest empty lines
+	stated       tour.Size
+	headed       int // the columns that a heading names
+	ruleAbove    bool
+	splitFromBar bool
+}
+
+func newReader(data checker.Data, options Options) *reader {
+	r := &reader{lexer: lexer{source: newSource(data)}, options: options, line: 1}
+	r.run.cells, r.run.gaps, r.rows = make([]int32, 0, 16), make([]gap, 0, 16), make([]row, 0, 8)
+	return r
+}
+
+func (r *reader) read() (*tour.Tour, error) {
+	r.skipWords(r.options.SkipWords)
+	var err error
+	for err == nil && len(r.ahead(1)) > 0 {
+		err = r.readLine()
+	}
+	switch {
+	case r.err != nil:
+		return nil, r.err
+	case err != nil:
+		return nil, err
+	case len(r.brackets) > 0:
+		return nil, unreadable("the text ends before a %q is closed", r.brackets[len(r.brackets)-1])
+	}
+	return r.layOut()
+}
+
+func (r *reader) skipWords(count int) {
+	for inWord := false; count > 0 && len(r.ahead(1)) > 0; r.pos++ {
+		b := r.buf[r.pos]
+		if inWord && b <= ' ' {
+			if count--; count == 0 {
+				return
+			}
+		}
+		if inWord = b > ' '; b == '\n' {
+			r.line++
+		}
+	}
+}
+
+func (r *reader) readLine() error {
+	class := r.classify()
+	switch class.kind {
+	case dataLine:
+		for range class.skip {
+			if err := r.trackBracket(r.next()); err != nil {
+				return err
+			}
+		}
+		return r.readData()
+	case proseLine:
+		r.ended = r.ended || r.hasBegun()
+	case headingLine:
+		r.headed = max(r.headed, class.columns)
+	case ruleLine:
+		r.ruleAbove = true
+	}
+	return r.skipLine(false)
+}
+
+func (r *reader) items() int { return len(r.rows) + len(r.pairs) + len(r.squares) }
+
+// hasBegun is false while all that was read could be a size line.
+func (r *reader) hasBegun() bool {
+	return len(r.run.cells) > 0 || r.items() > 1 || r.items() == 1 && !r.firstIsBare
+}
+
+// skipLine passes words. Where they share a line with the tour, their brackets count.
+func (r *reader) skipLine(countBrackets bool) error {
+	for {
+		switch t := r.next(); {
+		case t.kind == end || t.kind == newline:
+			r.line++
+			return nil
+		case t.kind == control:
+			return r.misplaced(t)
+		case countBrackets:
+			if err := r.trackBracket(t); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (r *reader) readData() error {
+	before := r.items()
+	for first := true; ; {
+		first = !r.readPlainNumbers() && first
+		if len(r.run.cells) > tour.MaxSide+2 && r.run.isUniform() {
+			return r.tooLarge()
+		}
+		t := r.next()
+		var err error
+		switch t.kind {
+		case end, newline:
+			return r.endLine(first && before > 0)
+		case number:
+			r.run.add(t.a)
+		case mark:
+			r.run.add(tour.Blank)
+		case comma, semicolon, bar, arrow:
+			r.run.separate(t)
+			r.run.looseCommas = r.run.looseCommas || t.kind == comma && bytes.HasPrefix(r.ahead(1), []byte(" "))
+		case square:
+			err = r.addSquare(t)
+		case ordinal:
+			err = r.dropOrdinal(t.a)
+		case dimensions:
+			err = r.stateSize(t.a, t.b)
+		case opening, closing:
+			err = r.bracket(t)
+		case typeName:
+		case word:
+			if r.ended && len(r.run.cells) == 0 {
+				return r.readTrailingWords()
+			}
+			if !t.isSingleLetter() || r.run.hasNumbers() || r.run.labelled {
+				return r.misplaced(t)
+			}
+			err = r.dropOrdinal(int32(t.text[0] | 0x20))
+		default:
+			err = r.misplaced(t)
+		}
+		if err != nil {
+			return err
+		}
+		first = false
+	}
+}
+
+func (r *reader) endLine(wasEmpty bool) error {
+	if moves := len(r.pairs) + len(r.squares); wasEmpty && moves > 0 {
+		r.paragraphs = append(r.paragraphs[max(0, len(r.paragraphs)-63):], moves)
+	}
+	var err error
+	if len(r.brackets) < 2 { // deeper in, a row may wrap
+		err = r.endRun(false)
+	}
+	r.line++
+	return err
+}
+
+// readTrailingWords passes what follows the last bracket, such as "dtype=int32)".
+func (r *reader) readTrailingWords() error {
+	r.head = r.head[:0]
+	if class := r.classify(); class.kind == dataLine && (len(r.head) == 0 || tokens(r.head).count(number, square) >= 3) {
+		return r.readData()
+	}
+	return r.skipLine(true)
+}
+
+func (r *reader) bracket(t token) error {
+	if t.kind == closing && t.text[0] == ')' && len(r.brackets) == 0 && len(r.run.cells) == 1 {
+		value := r.run.cells[0] // "3) a1"
+		r.run.reset()
+		return r.dropOrdinal(value)
+	}
+	if t.kind == opening && !r.run.hasNumbers() {
+		r.run.reset() // a list's bullet, or a dash between pairs
+	}
+	if err := r.endRun(true); err != nil {
+		return err
+	}
+	if err := r.trackBracket(t); err != nil {
+		return err
+	}
+	if t.kind == closing {
+		held := r.items() - r.itemsAtOpen[len(r.brackets)]
+		r.ended = r.ended || held > 1 || held == 1 && len(r.brackets) == 0 && r.deepest > 1
+	}
+	return nil
+}
+
+func (r *reader) trackBracket(t token) error {
+	depth := len(r.brackets)
+	switch {
+	case t.kind == opening && depth == maxDepth:
+		return r.refuse("brackets are nested more than %d deep", maxDepth)
+	case t.kind == opening:
+		r.itemsAtOpen[depth] = r.items()
+		r.brackets = append(r.brackets, t.text[0])
+		r.deepest = max(r.deepest, depth+1)
+	case t.kind == closing && (depth == 0 || closerOf(r.brackets[depth-1]) != t.text[0]):
+		return r.refuse("%q closes no bracket of its kind", t.text[0])
+	case t.kind == closing:
+		r.brackets = r.brackets[:depth-1]
+	}
+	return nil
+}
+
+func closerOf(opener byte) byte {
+	if opener == '(' {
+		return ')'
+	}
+	return opener + 2 // in ASCII, for both [ and {
+}
+
+// dropOrdinal passes the number or letter of a row or move, which must count on from the last.
+func (r *reader) dropOrdinal(value int32) error {
+	if err := r.endRun(false); err != nil {
+		return err
+	}
+	if step := value - r.lastOrdinal; r.ordinalCount > 0 && step != 1 && step != -1 {
+		return r.refuse("the labels of the rows or moves do not count on here")
+	}
+	r.lastOrdinal, r.run.labelled = value, true
+	r.ordinalCount++
+	return nil
+}
+
+func (r *reader) addSquare(t token) error {
+	if cells := r.run.cells; r.run.hasNumbers() {
+		value := cells[0] // "3 a1"
+		if len(cells) > 1 && cells[1] != tour.Blank || len(cells) > 2 {
+			return r.refuse("numbers and squares are mixed")
+		}
+		r.run.reset()
+		if err := r.dropOrdinal(value); err != nil {
+			return err
+		}
+	}
+	r.run.reset()
+	if err := r.admit(len(r.rows) + len(r.pairs)); err != nil {
+		return err
+	}
+	r.squares = append(r.squares, tour.Square{Row: t.a, Col: t.b})
+	return nil
+}
+
+// admit is asked before a row or move is kept. others is how many of another
+// form came before; if that is one bare pair, it was the board's size.
+func (r *reader) admit(others int) error {
+	switch {
+	case r.ended:
+		return r.refuse("a second tour, or stray numbers, after the tour has ended")
+	case others == 1 && len(r.pairs) == 1 && r.firstIsBare:
+		size := r.pairs[0]
+		r.pairs, r.firstIsBare = nil, false
+		return r.stateSize(size.Row, size.Col)
+	case others > 0:
+		return r.refuse("these numbers or squares do not fit the tour above them")
+	case len(r.rows) > tour.MaxSide+1 || r.items() > tour.MaxSide*tour.MaxSide+1:
+		return r.tooLarge()
+	}
+	return nil
+}
+
+func (r *reader) stateSize(rows, cols int32) error {
+	if r.items() > 0 || len(r.run.cells) > 0 || r.stated != (tour.Size{}) {
+		if r.previous == dimensions { // a caption below the tour
+			r.ended = r.ended || r.hasBegun()
+			return nil
+		}
+		return r.refuse("this line of numbers fits no rule")
+	}
+	if rows > tour.MaxSide || cols > tour.MaxSide {
+		return r.tooLarge()
+	}
+	if rows < 1 || cols < 1 {
+		return r.refuse("this line of numbers is neither a board's size nor a tour")
+	}
+	r.stated = tour.Size{Rows: int(rows), Cols: int(cols)}
+	return nil
+}
+
+func (r *reader) tooLarge() error {
+	return wrongSize("line %d: the board is past the limit of %d squares a side", r.line, tour.MaxSide)
+}
+
+func (r *reader) misplaced(t token) error {
+	if t.kind == control {
+		return r.refuse("the byte %s is not text", checker.Quote(string(t.text)))
+	}
+	return r.refuse("%s is not a whole number or a square", checker.Quote(string(t.text)))
+}
+
+func (r *reader) refuse(format string, args ...any) error {
+	return unreadable("line %d: %s", r.line, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,205 @@
+package rules
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+)
+
+// numbering returns the number of a grid's first step. Where either will do,
+// a 0 that is not on a hole means that it counts from 0.
+func (j *judge) numbering() int32 {
+	if j.Numbering != Either {
+		return j.Numbering
+	}
+	for sq, step := range j.cells() {
+		if step == 0 && !j.Holes[sq] {
+			return 0
+		}
+	}
+	return 1
+}
+
+// checkGrid accepts without a table of positions. If the first number is
+// there, and every number but the last has its successor a knight's move away,
+// then the chain from the first has as many steps as there are squares.
+// Only a wrong grid pays for finding out what is wrong.
+func (j *judge) checkGrid() *Fault {
+	if fault := j.blankHoles(); fault != nil {
+		return fault
+	}
+	start, found := j.find(j.first)
+	stuck := j.stuckSquares()
+	if !found || stuck.count != 1 || stuck.step != j.last() {
+		if fault := j.checkNumbers(); fault != nil {
+			return fault
+		}
+	}
+	j.start, j.end = start, stuck.square
+	if fault := j.checkStart(); fault != nil {
+		return fault
+	}
+	if stuck.step != j.last() {
+		next, _ := j.find(stuck.step + 1)
+		return j.illegalMove(stuck.step, stuck.square, next)
+	}
+	for _, clue := range j.Clues {
+		if j.Cells[clue.Square.Row][clue.Square.Col] != clue.Step+j.first {
+			return j.changedClue(clue)
+		}
+	}
+	return nil
+}
+
+// blankHoles allows a mark on a hole, or any number below the first step.
+func (j *judge) blankHoles() *Fault {
+	if len(j.Holes) == 0 {
+		return nil
+	}
+	for sq, step := range j.cells() {
+		if j.Holes[sq] {
+			if step >= j.first {
+				return j.onHole(step, sq)
+			}
+			j.Cells[sq.Row][sq.Col] = tour.Blank
+		}
+	}
+	return nil
+}
+
+// stuck describes the squares whose successor is not a knight's move away.
+type stuck struct {
+	count  int
+	step   int32 // the lowest among them
+	square tour.Square
+}
+
+func (j *judge) stuckSquares() stuck {
+	s := stuck{step: tour.Huge + 1}
+	for r, row := range j.Cells {
+		for c := j.skipLinked(r, 0); c < len(row); c = j.skipLinked(r, c+1) {
+			sq := tour.Square{Row: int32(r), Col: int32(c)}
+			if step := row[c]; step != tour.Blank && !j.hasSuccessor(sq) {
+				if s.count++; step < s.step {
+					s.step, s.square = step, sq
+				}
+			}
+		}
+	}
+	return s
+}
+
+// skipLinked returns the first column from c on that needs a closer look. It
+// passes inner squares that have their successor, without a branch for each move.
+func (j *judge) skipLinked(r, c int) int {
+	row := j.Cells[r]
+	if r < 2 || r+2 >= len(j.Cells) || c < 2 {
+		return c
+	}
+	up2, up1, down1, down2 := j.Cells[r-2][:len(row)], j.Cells[r-1][:len(row)], j.Cells[r+1][:len(row)], j.Cells[r+2][:len(row)]
+	for ; c+2 < len(row); c++ {
+		next := row[c] + 1
+		if min(uint32(up2[c-1]^next), uint32(up2[c+1]^next), uint32(up1[c-2]^next), uint32(up1[c+2]^next),
+			uint32(down1[c-2]^next), uint32(down1[c+2]^next), uint32(down2[c-1]^next), uint32(down2[c+1]^next)) != 0 {
+			break
+		}
+	}
+	return c
+}
+
+var knightMoves = [8]tour.Square{
+	{Row: -2, Col: -1}, {Row: -2, Col: 1}, {Row: -1, Col: -2}, {Row: -1, Col: 2},
+	{Row: 1, Col: -2}, {Row: 1, Col: 2}, {Row: 2, Col: -1}, {Row: 2, Col: 1},
+}
+
+func (j *judge) hasSuccessor(sq tour.Square) bool {
+	cells := j.Cells
+	next := cells[sq.Row][sq.Col] + 1
+	for _, move := range &knightMoves {
+		r, c := uint(sq.Row+move.Row), uint(sq.Col+move.Col)
+		if r < uint(len(cells)) && c < uint(len(cells[r])) && cells[r][c] == next {
+			return true
+		}
+	}
+	return false
+}
+
+// checkNumbers finds what keeps the grid from holding each step exactly once.
+func (j *judge) checkNumbers() *Fault {
+	if fault := j.checkVisited(); fault != nil {
+		return fault
+	}
+	for sq, step := range j.cells() {
+		if step != tour.Blank && (step < j.first || step > j.last()) {
+			return faultAt(at(sq), "out_of_range", "%s at %s is not a step from %d to %d", tour.Number(step), j.Name(sq), j.first, j.last())
+		}
+	}
+	seen := make(bitset, j.squares/64+1)
+	for sq, step := range j.cells() {
+		if step != tour.Blank && !seen.add(int(step-j.first)) {
+			other, _ := j.find(step)
+			return faultAt(at(other, sq), "duplicate", "step %d is at both %s and %s", step, j.Name(other), j.Name(sq))
+		}
+	}
+	return nil
+}
+
+// checkVisited looks for squares marked as not visited. Where the problem has
+// not fixed the numbers' range, -1 is such a mark, and so are several zeros
+// beside steps that count from 1.
+func (j *judge) checkVisited() *Fault {
+	zeros, largest := 0, int32(0)
+	for _, step := range j.cells() {
+		if largest = max(largest, step); step == 0 {
+			zeros++
+		}
+	}
+	zeroIsMark := j.Numbering == Either && zeros > 1 && int(largest) == j.squares-zeros
+	if zeroIsMark {
+		j.first = 1
+	}
+	var missed tour.Square
+	visited := j.squares
+	for sq, step := range j.cells() {
+		if isMark := step == tour.Blank || step == -1 && j.Numbering == Either || step == 0 && zeroIsMark; isMark && !j.Holes[sq] {
+			if visited--; visited == j.squares-1 {
+				missed = sq
+			}
+		}
+	}
+	if visited < j.squares {
+		return j.incomplete(visited, missed)
+	}
+	return nil
+}
+
+func (j *judge) find(step int32) (tour.Square, bool) {
+	for r, row := range j.Cells {
+		if c := slices.Index(row, step); c >= 0 {
+			return tour.Square{Row: int32(r), Col: int32(c)}, true
+		}
+	}
+	return tour.Square{}, false
+}
+
+func (j *judge) cells() iter.Seq2[tour.Square, int32] {
+	return func(yield func(tour.Square, int32) bool) {
+		for r, row := range j.Cells {
+			for c, step := range row {
+				if !yield(tour.Square{Row: int32(r), Col: int32(c)}, step) {
+					return
+				}
+			}
+		}
+	}
+}
+
+type bitset []uint64
+
+// add reports whether i is new to the set.
+func (b bitset) add(i int) bool {
+	isNew := b[i/64]&(1<<(i%64)) == 0
+	b[i/64] |= 1 << (i % 64)
+	return isNew
+}
