@@ -40,7 +40,7 @@ func (k *call) run(ctx context.Context, stdin *os.File, args ...string) (ending,
 	case cmd.ProcessState == nil:
 		return ending{}, fmt.Errorf("the checker cannot be started: %w", err)
 	case !cmd.ProcessState.Exited():
-		return ending{}, fmt.Errorf("the checker crashed (%s): %s", cmd.ProcessState, stderr)
+		return ending{}, fmt.Errorf("the checker crashed (%s)\n%s", cmd.ProcessState, stderr)
 	}
 	return ending{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, nil
 }

@@ -32,11 +32,11 @@ func (k *call) testlib(ctx context.Context) (checker.Verdict, error) {
 		// _pc(N) exits with N, which would otherwise pass for another verdict.
 		number, _, _ := strings.Cut(strings.TrimPrefix(e.stderr, "partially correct ("), ")")
 		if k.pointsOutOf == 0 {
-			return v, fmt.Errorf("the checker said %q, which needs points_out_of in checker.yaml", e.stderr)
+			return v, fmt.Errorf("the checker said \"partially correct\", which needs points_out_of in checker.yaml\n%s", e.stderr)
 		}
 		v, err = k.testlibPoints(number)
 	case e.status != 0 && hasCrashed(e.stderr):
-		err = fmt.Errorf("the checker crashed with exit status %d: %s", e.status, e.stderr)
+		err = fmt.Errorf("the checker crashed with exit status %d\n%s", e.status, e.stderr)
 	case e.status == 0:
 		v = checker.Accept(acceptedMessage)
 	case e.status == 1:
@@ -47,7 +47,7 @@ func (k *call) testlib(ctx context.Context) (checker.Verdict, error) {
 		number, _, _ := strings.Cut(strings.TrimPrefix(e.stderr, "points "), " ")
 		v, err = k.testlibPoints(number)
 	default:
-		err = fmt.Errorf("the checker failed with exit status %d: %s", e.status, e.stderr)
+		err = fmt.Errorf("the checker failed with exit status %d\n%s", e.status, e.stderr)
 	}
 	return v.WithNote("%s", e.stderr), err
 }
@@ -105,7 +105,7 @@ func (k *call) kattis(ctx context.Context) (checker.Verdict, error) {
 	switch err = errors.Join(teamErr, juryErr, pointsErr, fractionErr); {
 	case err != nil:
 	case e.status != accepted && e.status != rejected:
-		err = fmt.Errorf("the validator exited with %d, not 42 or 43: %s", e.status, strings.TrimSpace(forJury+"\n"+e.stderr))
+		err = fmt.Errorf("the validator exited with %d, not 42 or 43\n%s", e.status, strings.TrimSpace(forJury+"\n"+e.stderr))
 	case scored && k.scores == "refuse":
 		err = errors.New("the validator wrote score.txt or score_multiplier.txt, but this case is not scored")
 	case scored && e.status == rejected:
@@ -136,7 +136,7 @@ func (k *call) cms(ctx context.Context) (checker.Verdict, error) {
 		return checker.Verdict{}, err
 	}
 	if e.status != 0 {
-		return checker.Verdict{}, fmt.Errorf("the checker failed with exit status %d: %s", e.status, e.stderr)
+		return checker.Verdict{}, fmt.Errorf("the checker failed with exit status %d\n%s", e.status, e.stderr)
 	}
 	firstLine, _, _ := strings.Cut(e.stdout, "\n")
 	score, err := strconv.ParseFloat(strings.TrimSpace(firstLine), 64)
@@ -152,7 +152,7 @@ func (k *call) cms(ctx context.Context) (checker.Verdict, error) {
 	case err == nil && score > 0 && score < 1:
 		v = checker.Partial(score, "%s", cmp.Or(message, scoredMessage))
 	default:
-		return v, fmt.Errorf("the checker printed %s, not a score from 0 to 1", checker.Quote(firstLine))
+		return v, fmt.Errorf("the checker did not print a score from 0 to 1\nit printed %s", checker.Quote(firstLine))
 	}
 	return v.WithNote("%s", strings.TrimSpace(strings.ReplaceAll(note, "ADMIN_MESSAGE:", ""))), nil
 }

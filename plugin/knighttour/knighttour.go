@@ -39,7 +39,7 @@ func (v *validator) Validate(_ context.Context, c *checker.Case) (checker.Verdic
 	}
 	asked, err := o.rulesFor(c.Input)
 	if err != nil {
-		return checker.Verdict{}, fmt.Errorf("the test's input is broken: %w", err)
+		return checker.Verdict{}, fmt.Errorf("the test's input is broken\n%w", err)
 	}
 	if o.none != nil {
 		return o.judgeTourOrNone(c, asked)

@@ -50,7 +50,7 @@ func (o *options) judgeTourOrNone(c *checker.Case, asked *rules.Rules) (checker.
 	}
 	verdict, err := o.judgeOutput(c, asked)
 	if isNone && verdict.Outcome() == checker.Accepted {
-		return checker.Verdict{}, fmt.Errorf("the jury's answer is %q, but the submission is %s", o.none, verdict.Message())
+		return checker.Verdict{}, fmt.Errorf("the jury's answer is wrong\nit is %q, but the submission is %s", o.none, verdict.Message())
 	}
 	return verdict, err
 }
@@ -62,7 +62,7 @@ func (o *options) judgeDecision(c *checker.Case) (checker.Verdict, error) {
 		return checker.Verdict{}, err
 	}
 	if truth.Outcome() == checker.Unreadable {
-		return checker.Verdict{}, fmt.Errorf("the test's input is broken: %s", truth.Message())
+		return checker.Verdict{}, fmt.Errorf("the test's input is broken\n%s", truth.Message())
 	}
 	right, wrong, reason := o.valid, o.invalid, "the input is "+truth.Message()
 	if truth.Outcome() != checker.Accepted {
@@ -75,7 +75,7 @@ func (o *options) judgeDecision(c *checker.Case) (checker.Verdict, error) {
 	case err != nil:
 		return checker.Verdict{}, err
 	case juryIsWrong:
-		return checker.Verdict{}, fmt.Errorf("the jury's answer is %q, but %s", wrong, reason)
+		return checker.Verdict{}, fmt.Errorf("the jury's answer is wrong\nit is %q, but %s", wrong, reason)
 	case saysRight:
 		return checker.Accept("%q is right: %s", right, reason).WithFigure(truth.Figure()), nil
 	case saysWrong:

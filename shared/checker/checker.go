@@ -7,7 +7,8 @@ import "context"
 // A Validator decides whether a submission is right.
 //
 // A fault of the contestant is a Verdict. Any other fault, such as an unknown
-// argument or broken test data, is an error, and becomes a judge error.
+// argument or broken test data, is an error, and becomes a judge error. Its
+// first line is the result's message; further lines are for the jury alone.
 // A process is given one case at a time, so a Validator needs no locks.
 type Validator interface {
 	Validate(ctx context.Context, c *Case) (Verdict, error)

@@ -24,7 +24,7 @@ func Printable(text string, limit int) string {
 	if len(text) > limit {
 		text = cut(text, limit) + "…"
 	}
-	if !strings.ContainsFunc(text, needsEscape) {
+	if isPrintable(text) {
 		return text
 	}
 	var safe strings.Builder
@@ -39,6 +39,15 @@ func Printable(text string, limit int) string {
 		text = text[size:]
 	}
 	return safe.String()
+}
+
+func isPrintable(text string) bool {
+	for _, r := range text {
+		if (r < ' ' || r > '~') && needsEscape(r) {
+			return false
+		}
+	}
+	return true
 }
 
 func needsEscape(r rune) bool {

@@ -64,7 +64,14 @@ func Points(points float64, format string, args ...any) Verdict {
 }
 
 func newVerdict(outcome Outcome, score float64, code, format string, args ...any) Verdict {
-	return Verdict{outcome: outcome, score: score, code: code, message: fmt.Sprintf(format, args...)}
+	v := Verdict{outcome: outcome, score: score, code: code}
+	if format == "%s" && len(args) == 1 { // as every verdict is rebuilt on either side of the wire
+		v.message, _ = args[0].(string)
+	}
+	if v.message == "" {
+		v.message = fmt.Sprintf(format, args...)
+	}
+	return v
 }
 
 // WithCode returns v with another code.

@@ -51,6 +51,10 @@ type lexer struct {
 }
 
 func (l *lexer) next() token {
+	if l.pos < len(l.buf) && l.buf[l.pos] == '\n' { // the commonest token that readPlainNumbers leaves
+		l.pos, l.previous = l.pos+1, newline
+		return token{kind: newline}
+	}
 	spaced := l.skipBlanks()
 	text := l.ahead(2 * maxToken)
 	t := lex(text[:min(len(text), maxToken)], !spaced && (l.previous == square || l.previous == closing))
@@ -72,7 +76,11 @@ func (l *lexer) skipBlanks() (skipped bool) {
 		}
 		size := 0
 		switch b := text[0]; {
-		case b == ' ', b == '\t', b == '"', b == '\'', b == '`', b == '\v', b == '\f', b == 0x1a:
+		case b == ' ':
+			for size < len(text) && text[size] == ' ' {
+				size++
+			}
+		case b == '\t', b == '"', b == '\'', b == '`', b == '\v', b == '\f', b == 0x1a:
 			size = 1
 		case b == 0x1b:
 			size = len(colourCode.Find(text[:min(len(text), maxToken)]))

@@ -5,8 +5,10 @@ import (
 	"slices"
 )
 
-// headSize is how much of a line decides what kind of line it is.
-const headSize = 4096
+const (
+	headSize    = 4096 // how much of a line decides what kind of line it is
+	plainEnough = 256  // no title begins with so many digits and separators
+)
 
 type lineKind uint8
 
@@ -37,11 +39,11 @@ func (r *reader) classify() lineClass {
 	head := r.ahead(headSize)
 	head = head[:min(len(head), headSize)]
 	n := 0
-	for n < len(head) && plainBytes[head[n]] {
+	for n < len(head) && plainBytes[head[n]] && (n < plainEnough || head[n] == ' ') {
 		n++
 	}
-	isPlain := n == len(head) || head[n] == '\n' || head[n] == '\r'
-	if isPlain && !bytes.HasPrefix(bytes.TrimLeft(head[:n], " \t"), []byte("[,")) {
+	isPlain := n == len(head) || n >= plainEnough && plainBytes[head[n]] || head[n] == '\n' || head[n] == '\r'
+	if isPlain && !bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("[,")) {
 		return lineClass{kind: dataLine}
 	}
 	r.head = r.head[:0]

@@ -22,10 +22,20 @@ func (r *reader) readPlainNumbers() bool {
 			continue
 		}
 		value, n := eightDigits(binary.LittleEndian.Uint64(text[i:]))
-		if n == 8 && isDigit(text[i+8]) {
-			value, n = value*10+int32(text[i+8]-'0'), 9
+		// Neighbours are mostly equally long. With a branch for each length, the
+		// processor goes on to the next number before it has measured this one.
+		switch {
+		case n == 8 && isDigit(text[i+8]):
+			value, i = value*10+int32(text[i+8]-'0'), i+9
+		case n == 8:
+			i += 8
+		case n == 7:
+			i += 7
+		case n == 2:
+			i += 2
+		default:
+			i += n
 		}
-		i += n
 		after := text[i]
 		// A space and an x may begin the "5 x 5" of a size.
 		if n == 0 || !endsPlainNumber[after] || after == ' ' && text[i+1] >= 'X' {

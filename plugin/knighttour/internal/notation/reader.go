@@ -26,6 +26,7 @@ type reader struct {
 
 	run          run
 	rows         []row
+	spare        []int32       // room for the next rows
 	pairs        []tour.Square // as written, not yet counted from 0
 	squares      []tour.Square
 	firstIsBare  bool  // the first pair stood alone on its line, as a size would
@@ -37,15 +38,21 @@ type reader struct {
 }
 
 func newReader(data checker.Data, options Options) *reader {
-	r := &reader{lexer: lexer{source: newSource(data)}, options: options, line: 1}
-	r.run.cells, r.run.gaps, r.rows = make([]int32, 0, 16), make([]gap, 0, 16), make([]row, 0, 8)
-	return r
+	// One allocation serves a small grid, for which they would take much of the time.
+	all := &struct {
+		reader
+		cells [16]int32
+		gaps  [16]gap
+		first [8]row
+	}{reader: reader{lexer: lexer{source: newSource(data)}, options: options, line: 1}}
+	all.run.cells, all.run.gaps, all.rows = all.cells[:0], all.gaps[:0], all.first[:0]
+	return &all.reader
 }
 
 func (r *reader) read() (*tour.Tour, error) {
 	r.skipWords(r.options.SkipWords)
 	var err error
-	for err == nil && len(r.ahead(1)) > 0 {
+	for r.skipBlanks(); err == nil && len(r.ahead(1)) > 0; r.skipBlanks() {
 		err = r.readLine()
 	}
 	switch {
@@ -141,7 +148,14 @@ func (r *reader) readData() error {
 		case ordinal:
 			err = r.dropOrdinal(t.a)
 		case dimensions:
-			err = r.stateSize(t.a, t.b)
+			switch {
+			case len(r.run.cells) > 0:
+				err = r.misplaced(t)
+			case r.hasBegun(): // a caption below the tour
+				r.ended = true
+			default:
+				err = r.stateSize(t.a, t.b)
+			}
 		case opening, closing:
 			err = r.bracket(t)
 		case typeName:
@@ -281,11 +295,7 @@ func (r *reader) admit(others int) error {
 }
 
 func (r *reader) stateSize(rows, cols int32) error {
-	if r.items() > 0 || len(r.run.cells) > 0 || r.stated != (tour.Size{}) {
-		if r.previous == dimensions { // a caption below the tour
-			r.ended = r.ended || r.hasBegun()
-			return nil
-		}
+	if r.items() > 0 || r.stated != (tour.Size{}) {
 		return r.refuse("this line of numbers fits no rule")
 	}
 	if rows > tour.MaxSide || cols > tour.MaxSide {

@@ -158,7 +158,11 @@ func (r *reader) addRow(w row, bare bool) error {
 	if err := r.admit(len(r.pairs) + len(r.squares)); err != nil {
 		return err
 	}
-	w.cells = slices.Clone(w.cells)
+	if len(r.spare) < width { // short rows share an allocation
+		r.spare = make([]int32, max(width, 64))
+	}
+	copy(r.spare, w.cells)
+	w.cells, r.spare = r.spare[:width:width], r.spare[width:]
 	r.rows = append(r.rows, w)
 	return nil
 }

@@ -10,7 +10,8 @@ import (
 
 const (
 	bufferSize = 256 << 10
-	wholeSize  = 64 << 10 // data up to this size is lexed where it lies
+	wholeSize  = 64 << 10 // data up to this size needs no sliding
+	padding    = "                "
 )
 
 // A source is a window that slides over the text.
@@ -25,7 +26,8 @@ func newSource(data checker.Data) source {
 	if data.Size() <= wholeSize {
 		text, err := data.Bytes()
 		if err != nil || scan.Encoding(text) == "" {
-			return source{buf: text, err: err}
+			// The spaces let readPlainNumbers look ahead of the last number too.
+			return source{buf: append(append(make([]byte, 0, len(text)+len(padding)), text...), padding...), err: err}
 		}
 	}
 	return source{buf: make([]byte, 0, min(bufferSize, 2*data.Size()+headSize)), rest: scan.Decode(data.Reader())}

@@ -75,9 +75,27 @@ type stuck struct {
 	square tour.Square
 }
 
+// stuckSquares gives each half of a large board to a goroutine.
 func (j *judge) stuckSquares() stuck {
+	const large = 1 << 18
+	rows := len(j.Cells)
+	if j.squares < large {
+		return j.stuckInRows(0, rows)
+	}
+	lower, half := make(chan stuck), *j
+	go func() { lower <- half.stuckInRows(rows/2, rows) }()
+	a, b := j.stuckInRows(0, rows/2), <-lower
+	if b.step < a.step {
+		a, b = b, a
+	}
+	a.count += b.count
+	return a
+}
+
+func (j *judge) stuckInRows(from, to int) stuck {
 	s := stuck{step: tour.Huge + 1}
-	for r, row := range j.Cells {
+	for r := from; r < to; r++ {
+		row := j.Cells[r]
 		for c := j.skipLinked(r, 0); c < len(row); c = j.skipLinked(r, c+1) {
 			sq := tour.Square{Row: int32(r), Col: int32(c)}
 			if step := row[c]; step != tour.Blank && !j.hasSuccessor(sq) {

@@ -1,0 +1,83 @@
+package export
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+)
+
+// statementsToTeX replaces Markdown statements, which the legacy format does not have.
+func (e *exporter) statementsToTeX() error {
+	names, _ := fs.Glob(os.DirFS(e.dir), "problem_statement/problem*.md")
+	for _, name := range names {
+		markdown, err := os.ReadFile(e.path(name))
+		if err != nil {
+			return err
+		}
+		tex := `\problemname{` + escapeTeX(e.problem.Title) + "}\n\n" + toTeX(string(markdown))
+		if err := errors.Join(e.write(strings.TrimSuffix(name, ".md")+".tex", tex, 0o644), os.Remove(e.path(name))); err != nil {
+			return err
+		}
+		if regexp.MustCompile(`(?m)!\[|^\|`).Match(markdown) {
+			e.Warn("the tables and pictures of " + name + " are written to TeX as plain text")
+		}
+	}
+	return nil
+}
+
+// toTeX converts headings, bullet lists, code, emphasis and mathematics. All else stays text.
+func toTeX(markdown string) string {
+	var tex strings.Builder
+	inCode, inList := false, false
+	for line := range strings.Lines(markdown + "\n\n") {
+		line = strings.TrimRight(line, "\r\n")
+		item, isItem := strings.CutPrefix(line, "- ")
+		if inList && !isItem && !strings.HasPrefix(line, " ") {
+			tex.WriteString("\\end{itemize}\n")
+			inList = false
+		}
+		switch {
+		case strings.HasPrefix(line, "```"):
+			if line, inCode = `\begin{verbatim}`, !inCode; !inCode {
+				line = `\end{verbatim}`
+			}
+		case inCode:
+		case strings.HasPrefix(line, "#"):
+			line = `\section*{` + inlineTeX(strings.TrimLeft(line, "# ")) + "}"
+		case isItem:
+			if line = `\item ` + inlineTeX(item); !inList {
+				line, inList = "\\begin{itemize}\n"+line, true
+			}
+		default:
+			line = inlineTeX(line)
+		}
+		tex.WriteString(line + "\n")
+	}
+	return strings.TrimRight(tex.String(), "\n") + "\n"
+}
+
+func inlineTeX(line string) string {
+	return regexp.MustCompile("\\$\\$?[^$]+\\$\\$?|`[^`]+`|\\*\\*[^*]+\\*\\*|\\*[^* ][^*]*\\*|[^$`*]+|.").ReplaceAllStringFunc(line, func(part string) string {
+		switch {
+		case len(part) == 1:
+		case part[0] == '$':
+			return part
+		case part[0] == '`':
+			return `\texttt{` + escapeTeX(strings.Trim(part, "`")) + "}"
+		case strings.HasPrefix(part, "**"):
+			return `\textbf{` + escapeTeX(strings.Trim(part, "*")) + "}"
+		case part[0] == '*':
+			return `\emph{` + escapeTeX(strings.Trim(part, "*")) + "}"
+		}
+		return escapeTeX(part)
+	})
+}
+
+func escapeTeX(text string) string {
+	return strings.NewReplacer(
+		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "_", `\_`, "%", `\%`,
+		"^", `\^{}`, "~", `\~{}`, "<", `\textless{}`, ">", `\textgreater{}`, "×", `$\times$`, "≤", `$\le$`, "≥", `$\ge$`,
+	).Replace(text)
+}

@@ -1,0 +1,141 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const maxID = 1024
+
+// A Request is one line. What was read before a fault is kept, so that the id can be answered.
+type Request struct {
+	ID         jsontext.Value // a string or a number, as given
+	Problem    string
+	Case       string
+	Output     []byte // nil if absent
+	OutputFile string
+	Explain    bool
+}
+
+// Name returns the id as plain text.
+func (r *Request) Name() string {
+	if r.ID.Kind() != '"' {
+		return string(r.ID)
+	}
+	return string(unquote(r.ID))
+}
+
+// A Parser parses lines one after another, and reuses its memory.
+type Parser struct {
+	decoder jsontext.Decoder
+	line    bytes.Buffer
+}
+
+var keys = []string{"id", "problem", "case", "output", "output_file", "explain"}
+
+// Parse parses one request. The result shares no memory with line.
+func (p *Parser) Parse(line []byte) (r Request, fault error) {
+	p.line = *bytes.NewBuffer(line)
+	// Bytes that are not UTF-8 may be the contestant's, and then deserve a verdict.
+	p.decoder.Reset(&p.line, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if token, err := p.decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return r, fmt.Errorf("expected a JSON object, found %s", checker.Quote(string(bytes.TrimSpace(line[:min(len(line), 100)]))))
+	}
+	var seen [6]bool
+	for p.decoder.PeekKind() != '}' {
+		name, err := p.decoder.ReadValue()
+		if err != nil {
+			return r, notJSON(err)
+		}
+		index := slices.IndexFunc(keys, func(key string) bool { return key == string(name[1:len(name)-1]) })
+		if index < 0 {
+			key := string(unquote(name))
+			if index = slices.Index(keys, key); index < 0 && fault == nil {
+				fault = fmt.Errorf("unknown key %s; there are %s", checker.Quote(key), strings.Join(keys, ", "))
+			}
+		}
+		value, err := p.decoder.ReadValue()
+		switch {
+		case err != nil:
+			return r, notJSON(err)
+		case index < 0:
+			continue
+		case seen[index]:
+			err = fmt.Errorf("the key %s is given twice", keys[index])
+		default:
+			seen[index], err = true, r.set(keys[index], value)
+		}
+		if fault == nil {
+			fault = err
+		}
+	}
+	if _, err := p.decoder.ReadToken(); err != nil {
+		return r, notJSON(err)
+	}
+	switch {
+	case len(bytes.TrimSpace(line[p.decoder.InputOffset():])) > 0:
+		return r, errors.New("text follows the JSON object; write one request a line")
+	case fault == nil && (r.Output == nil) == (r.OutputFile == ""):
+		return r, errors.New("it needs exactly one of output and output_file")
+	}
+	return r, fault
+}
+
+func (r *Request) set(key string, value jsontext.Value) error {
+	kind := value.Kind()
+	switch {
+	case kind == 'n':
+	case key == "output":
+		r.Output = OutputText(value)
+	case key == "explain" && (kind == 't' || kind == 'f'):
+		r.Explain = kind == 't'
+	case key == "explain":
+		return errors.New("explain must be true or false")
+	case key == "id" && (kind == '"' || kind == '0') && len(value) <= maxID && utf8.Valid(value):
+		r.ID = value.Clone()
+	case key == "id":
+		return fmt.Errorf("id must be a UTF-8 string or a number, of at most %d bytes", maxID)
+	case kind != '"' || len(value) > 4096:
+		return fmt.Errorf("%s must be a string of at most 4096 bytes", key)
+	case key == "problem":
+		r.Problem = string(unquote(value))
+	case key == "case":
+		r.Case = string(unquote(value))
+	default:
+		r.OutputFile = string(unquote(value))
+	}
+	return nil
+}
+
+// OutputText returns what the value of an output key stands for: a string's
+// content, or any other value's own text. It is never nil.
+func OutputText(value []byte) []byte {
+	if value[0] == '"' {
+		return unquote(value)
+	}
+	return bytes.Clone(value)
+}
+
+func unquote(quoted []byte) []byte {
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted) // what is not UTF-8 is replaced
+	return text
+}
+
+func notJSON(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the JSON ends too soon; write each request on one line")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("it is not JSON at byte %d: %w", syntax.ByteOffset+1, syntax.Err)
+	}
+	return fmt.Errorf("it is not JSON: %w", err)
+}

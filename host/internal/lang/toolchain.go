@@ -1,0 +1,136 @@
+package lang
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ErrNotInstalled means that a language's compiler or runtime is not on this machine.
+var ErrNotInstalled = errors.New("not installed")
+
+// A Toolchain is where a language's tools are on this machine.
+type Toolchain struct {
+	Tools map[string]string // the absolute path of each command
+	First string            // the compiler, or else the runtime
+	Reads []string          // what they need to read outside /usr
+	Path  string            // the PATH that they run with
+	Stamp string            // changes when a tool does
+}
+
+func (l *Language) findToolchain() (*Toolchain, error) {
+	homes, err := l.askForHomes()
+	if err != nil {
+		return nil, err
+	}
+	t := &Toolchain{Tools: map[string]string{}, Reads: slices.Clone(l.Reads)}
+	var bins []string
+	for _, command := range [][]string{l.Compile, l.Run} {
+		if len(command) == 0 || strings.HasPrefix(command[0], "{dir}") {
+			continue
+		}
+		tool, err := findTool(command[0], homes)
+		if err != nil {
+			return nil, l.notInstalled(command[0])
+		}
+		real, err := filepath.EvalSymlinks(tool)
+		if err != nil {
+			return nil, err
+		}
+		info, err := os.Stat(real)
+		if err != nil {
+			return nil, err
+		}
+		t.Tools[command[0]], t.First, bins = tool, cmp.Or(t.First, tool), append(bins, filepath.Dir(tool))
+		t.Reads = slices.Concat(t.Reads, installation(tool), installation(real))
+		t.Stamp += fmt.Sprintln(real, info.Size(), info.ModTime().Unix())
+	}
+	for _, home := range homes {
+		t.Reads = append(t.Reads, installation(filepath.Join(home, "bin", l.Home[0]))...)
+	}
+	slices.Sort(t.Reads)
+	t.Reads = slices.Compact(t.Reads)
+	t.Path = strings.Join(append(slices.Compact(bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
+	return t, nil
+}
+
+func (l *Language) notInstalled(tool string) error {
+	return fmt.Errorf("%s is %w: there is no %s on PATH", l.Name, ErrNotInstalled, tool)
+}
+
+// askForHomes gets past the shims of pyenv and rustup, which would need the user's home to work.
+func (l *Language) askForHomes() ([]string, error) {
+	if len(l.Home) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, l.Home[0], l.Home[1:]...).Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, l.notInstalled(l.Home[0])
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(string(exit.Stderr)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is %w, or broken: %s failed: %w", l.Name, ErrNotInstalled, l.Home[0], err)
+	}
+	var homes []string
+	for line := range strings.Lines(string(out)) {
+		if home := strings.TrimSpace(line); filepath.IsAbs(home) {
+			homes = append(homes, home)
+		}
+	}
+	return homes, nil
+}
+
+// findTool keeps a link inside a home as it is, since a Python environment is known by the link's place.
+func findTool(name string, homes []string) (string, error) {
+	for _, home := range homes {
+		if tool, err := exec.LookPath(filepath.Join(home, "bin", name)); err == nil {
+			return tool, nil
+		}
+	}
+	tool, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	real, err := filepath.EvalSymlinks(tool)
+	if err != nil {
+		return "", err
+	}
+	if filepath.Base(real) == "ccache" { // it would need its cache; the compiler behind it does not
+		return exec.LookPath(filepath.Join("/usr/bin", name))
+	}
+	return real, nil
+}
+
+// installation returns what must be readable for a tool to work: the folder
+// above its bin, or only the tool where that folder holds the user's own things.
+func installation(tool string) []string {
+	prefix := filepath.Dir(filepath.Dir(tool))
+	home, _ := os.UserHomeDir()
+	if real, err := filepath.EvalSymlinks(home); err == nil {
+		home = real
+	}
+	toHome, _ := filepath.Rel(prefix, home)
+	switch {
+	case prefix == filepath.Join(home, ".local"):
+		return []string{tool, filepath.Join(prefix, "lib")}
+	case filepath.Base(filepath.Dir(tool)) != "bin", filepath.Dir(prefix) == "/" && prefix != "/usr", prefix == "/", filepath.IsLocal(toHome):
+		return []string{tool}
+	}
+	var parts []string // not the whole prefix: conda keeps its environments and tokens there
+	for _, pattern := range []string{"bin", "lib", "lib64", "libexec", "include", "conf", "share", "src", "pkg", "*-linux-*", "go.env", "VERSION", "release", "pyvenv.cfg"} {
+		found, _ := filepath.Glob(filepath.Join(prefix, pattern))
+		parts = append(parts, found...)
+	}
+	return parts
+}

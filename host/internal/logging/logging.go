@@ -1,0 +1,80 @@
+// Package logging names the keys of arbiter's log records and makes its loggers.
+package logging
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+)
+
+// Keys of log records. Users filter on them, so they never change.
+const (
+	Problem    = "problem"
+	Case       = "case"
+	Checker    = "checker"
+	Verdict    = "verdict"
+	Code       = "code"
+	Duration   = "duration"
+	Submission = "submission"
+	Request    = "request"
+	Language   = "language"
+	PID        = "pid"
+	Error      = "error"
+)
+
+const flushDelay = 20 * time.Millisecond
+
+// New returns a logger that writes to w, and a function to call before the
+// program ends. Records are buffered briefly: a write for each would cost more
+// than the verdict that it records.
+func New(w io.Writer, name, level, format string) (log hclog.Logger, flush func(), err error) {
+	threshold := hclog.LevelFromString(level)
+	if threshold == hclog.NoLevel {
+		return nil, nil, fmt.Errorf("the log level %q is not trace, debug, info, warn, error or off", level)
+	}
+	if format != "text" && format != "json" {
+		return nil, nil, fmt.Errorf("the log format %q is not text or json", format)
+	}
+	out := &delayedWriter{buffer: bufio.NewWriterSize(w, 64<<10)}
+	log = hclog.New(&hclog.LoggerOptions{Name: name, Level: threshold, Output: out, JSONFormat: format == "json"})
+	return log, out.flush, nil
+}
+
+type delayedWriter struct {
+	mu        sync.Mutex
+	buffer    *bufio.Writer
+	scheduled bool
+}
+
+func (w *delayedWriter) Write(record []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(record) > w.buffer.Available() {
+		_ = w.buffer.Flush() // so that no record is torn
+	}
+	if !w.scheduled {
+		w.scheduled = true
+		time.AfterFunc(flushDelay, w.flush)
+	}
+	return w.buffer.Write(record)
+}
+
+// LevelWrite is hclog's way to write. Warnings are rare, and should not wait.
+func (w *delayedWriter) LevelWrite(level hclog.Level, record []byte) (int, error) {
+	n, err := w.Write(record)
+	if level >= hclog.Warn {
+		w.flush()
+	}
+	return n, err
+}
+
+func (w *delayedWriter) flush() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.scheduled = false
+	_ = w.buffer.Flush()
+}

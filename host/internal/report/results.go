@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/arbiter/arbiter/host"
+)
+
+// Result writes a verdict with its reason, note and figure. label may be empty.
+func (t *Terminal) Result(label string, r host.Result) {
+	headline, rest, _ := strings.Cut(r.Message, "\n")
+	if r.Verdict == host.CE && rest != "" {
+		headline, rest = "the source does not compile", r.Message
+	}
+	if label != "" {
+		label = Name(label) + ": "
+	}
+	t.Printf("%s%s %s: %s\n", label, t.scored(r), t.Paint(Faint, r.Code), headline)
+	t.details(rest, r)
+}
+
+func (t *Terminal) details(rest string, r host.Result) {
+	t.Indented(rest)
+	t.Indented(r.JuryNote)
+	t.Figure(r.Figure)
+}
+
+// scored adds the score to a verdict where it says more than the verdict does.
+func (t *Terminal) scored(r host.Result) string {
+	switch {
+	case r.Score == nil, r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != host.PC:
+		return t.Verdict(r.Verdict)
+	default:
+		return t.Verdict(r.Verdict) + " " + OutOf(*r.Score, r.MaxScore)
+	}
+}
+
+// OutOf writes a score with its maximum, if it has one.
+func OutOf(score float64, most *float64) string {
+	if most == nil {
+		return Points(score)
+	}
+	return Points(score) + "/" + Points(*most)
+}
+
+// Run writes a program's table of cases, and explains its first failure.
+func (t *Terminal) Run(r host.Result) {
+	if len(r.Tests) > 0 {
+		rows := [][]string{{"CASE", "VERDICT", "TIME", "MEMORY"}}
+		for _, test := range r.Tests {
+			rows = append(rows, []string{Name(test.Case), t.scored(test.Result), fmt.Sprintf("%d ms", test.TimeMS), fmt.Sprintf("%.1f MiB", float64(test.MemoryKiB)/1024)})
+		}
+		t.Table("llrr", rows)
+		t.Printf("\n")
+	}
+	if len(r.Groups) > 1 {
+		rows := [][]string{{"GROUP", "SCORE"}}
+		for _, g := range r.Groups {
+			rows = append(rows, []string{Name(g.Group), OutOf(g.Score, g.MaxScore)})
+		}
+		t.Table("lr", rows)
+		t.Printf("\n")
+	}
+	t.Result(r.Case, r)
+}
+
+// Finding writes one line of a verification, and under it the output that it is about.
+func (t *Terminal) Finding(f host.Finding) {
+	colour := map[host.Status]Colour{host.Passed: Green, host.Warned: Yellow, host.Skipped: Faint, host.Failed: Red}[f.Status]
+	headline, rest, _ := strings.Cut(f.Message, "\n")
+	verdict := ""
+	if f.Result != nil {
+		verdict = t.scored(*f.Result) + " " + t.Paint(Faint, f.Result.Code) + ": "
+	}
+	t.Printf("%s %s: %s%s\n", t.Paint(colour, string(f.Status)), Name(f.Subject), verdict, headline)
+	switch {
+	case f.Result == nil:
+		t.Indented(rest)
+	case f.Output != "" || f.Result.Figure != nil:
+		if t.details(rest, *f.Result); f.Result.Figure == nil {
+			t.Indented(f.Output)
+		}
+		t.Printf("\n")
+	case f.Status != host.Passed:
+		t.details(rest, *f.Result)
+	}
+}

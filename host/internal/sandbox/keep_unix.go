@@ -1,0 +1,95 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"archive/tar"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+)
+
+// maxKept bounds what a compiler can leave on the host's disk, sparse files included.
+const maxKept = 1 << 30
+
+// pack sends the regular files of the working directory out of the sandbox.
+// A compiler thus never writes to the host's disk, and leaves no links there.
+func pack(w io.Writer, dir string, all bool) error {
+	archive := tar.NewWriter(w)
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && entry.Name()[0] == '.' && !all:
+			return fs.SkipDir
+		case !entry.Type().IsRegular():
+			return nil
+		}
+		file, err := os.Open(path.Join(dir, name))
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		if err := archive.WriteHeader(&tar.Header{Name: name, Size: info.Size(), Mode: int64(info.Mode().Perm())}); err != nil {
+			return err
+		}
+		_, err = io.Copy(archive, file)
+		return err
+	})
+	if err != nil {
+		_, _ = io.WriteString(w, "broken") // no valid archive ends so
+		return err
+	}
+	return archive.Close()
+}
+
+// unpack makes everything readable by all, since the program may run as another user.
+func unpack(r io.Reader, dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	archive := tar.NewReader(r)
+	for total := int64(0); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return root.Chmod(".", 0o755)
+		} else if err != nil {
+			return err
+		}
+		if total += header.Size; total > maxKept {
+			return fmt.Errorf("the compiler left more than %d bytes", maxKept)
+		}
+		if err := unpackFile(root, header, archive); err != nil {
+			return err
+		}
+	}
+}
+
+func unpackFile(root *os.Root, header *tar.Header, content io.Reader) error {
+	err := root.MkdirAll(path.Dir(header.Name), 0o755)
+	for dir := path.Dir(header.Name); dir != "." && err == nil; dir = path.Dir(dir) {
+		err = root.Chmod(dir, 0o755)
+	}
+	if err != nil {
+		return err
+	}
+	file, err := root.Create(header.Name)
+	if err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o644)
+	if header.Mode&0o100 != 0 {
+		mode = 0o755
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Chmod(mode), file.Close())
+}

@@ -1,0 +1,94 @@
+// Package yamlfile reads the YAML files that users write, and words their faults for users.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/arbiter/arbiter/shared/scan"
+)
+
+const maxSize = 1 << 20
+
+// Read decodes the file name into v. A key that v has no place for is an error.
+func Read(fsys fs.FS, name string, v any) error {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(scan.Decode(file), maxSize+1))
+	if err == nil {
+		err = Decode(text, v)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// Decode is Read for text in memory.
+func Decode(text []byte, v any) error {
+	if len(text) > maxSize {
+		return errors.New("it is larger than 1 MiB")
+	}
+	if !utf8.Valid(text) {
+		return errors.New("it is not UTF-8; save it as UTF-8")
+	}
+	if line := lineOfOddSpace(text); line > 0 {
+		return fmt.Errorf("line %d: a no-break space stands where YAML needs a plain one", line)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	err := decoder.Decode(v)
+	if err == nil || errors.Is(err, io.EOF) {
+		var second any
+		if decoder.Decode(&second) == nil && second != nil {
+			return errors.New("it holds a second YAML document")
+		}
+		return nil
+	}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = strings.Join(typeErr.Errors, "; ")
+	}
+	message = regexp.MustCompile(`field (.*?) not found in type [^;]*`).ReplaceAllString(message, `unknown key "$1"`)
+	message = regexp.MustCompile("cannot unmarshal !!(\\w+)( `.*?`)? into [^;]*").ReplaceAllString(message, "the value$2 is of the wrong kind ($1)")
+	if bytes.Contains(text, []byte("\n\t")) {
+		message += "; YAML is indented with spaces, not tabs"
+	}
+	return errors.New(message)
+}
+
+// lineOfOddSpace finds what text pasted from a page brings: YAML would take it as part of a key.
+func lineOfOddSpace(text []byte) int {
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		key, _, _ := bytes.Cut(line, []byte(": "))
+		key, _, _ = bytes.Cut(key, []byte("#"))
+		if bytes.HasPrefix(bytes.TrimLeft(key, " "), []byte("\u00a0")) || bytes.Contains(key, []byte(":\u00a0")) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// Words is a list of strings that may also be written as one string, split at whitespace.
+type Words []string
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (w *Words) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*w = append(Words{}, strings.Fields(node.Value)...)
+		return nil
+	}
+	*w = Words{}
+	return node.Decode((*[]string)(w))
+}

@@ -1,0 +1,25 @@
+- match: '\bfunc\s+checkValidGrid\b'
+  unless: '\bfunc\s+main\s*\('
+  # Go refuses an import that is unused or repeated, so the driver's replace the contestant's.
+  remove: '(?m)^[ \t]*(?://go:build .*|package\s+\w+;?|import\s*\([^)]*\)|import\s+"[^"]*")'
+  before: |
+    package main
+    import (
+        "bytes"; "cmp"; "container/heap"; "container/list"; "fmt"; "maps"; "math"; "math/bits"; "slices"; "sort"; "strconv"; "strings"
+        driverJSON "encoding/json"; driverOS "os"
+    )
+    //line solution.go:1
+  after: |
+    //line driver.go:1
+    var _ = []any{bytes.Equal, cmp.Less[int], heap.Init, list.New, maps.Clone[map[int]int], math.Abs, bits.Len, slices.Max[[]int], sort.Ints, strconv.Itoa, strings.Join}
+
+    func main() {
+        var grid [][]int
+        if err := driverJSON.NewDecoder(driverOS.Stdin).Decode(&grid); err != nil {
+            panic(err)
+        }
+        // What the solution prints goes to standard error.
+        answer := driverOS.Stdout
+        driverOS.Stdout = driverOS.Stderr
+        fmt.Fprintln(answer, checkValidGrid(grid))
+    }

@@ -1,0 +1,2 @@
+plugin: knighttour
+args: ["input=rows,cols", ends=closed, none=impossible]
