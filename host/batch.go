@@ -166,7 +166,7 @@ func (b *batch) submit(ctx context.Context, chunk jsonl.Chunk) []line {
 	var parser jsonl.Parser
 	var pool *supervisor.Pool
 	var jobs []*supervisor.Job
-	lines := make([]line, 0, min(bytes.Count(chunk.Text, []byte("\n"))+1, 1024))
+	lines := make([]line, 0, min(bytes.Count(chunk.Text, []byte("\n"))+1, 2048))
 	for text := range bytes.Lines(chunk.Text) {
 		// Files that were joined bring their byte-order marks along.
 		if number, text = number+1, bytes.TrimPrefix(text, []byte("\ufeff")); len(bytes.TrimSpace(text)) == 0 {

@@ -58,26 +58,29 @@ func (o *options) judgeOutput(c *checker.Case, asked *rules.Rules) (checker.Verd
 
 // judgeTour reads first and judges afterwards.
 func (o *options) judgeTour(text checker.Data, asked *rules.Rules, explain bool) (checker.Verdict, error) {
-	t, err := notation.Read(text, notation.Options{
-		Kind: o.notation, Size: asked.Size(), Coordinates: o.coordinates, OriginKnown: o.originKnown, SkipWords: len(o.heading),
-	})
-	if err != nil {
+	var verdict checker.Verdict
+	how := notation.Options{Kind: o.notation, Size: asked.Size(), Coordinates: o.coordinates, OriginKnown: o.originKnown, SkipWords: len(o.heading)}
+	if err := notation.Read(text, how, func(t *tour.Tour) { verdict = verdictOn(t, asked, explain) }); err != nil {
 		return refused(err)
 	}
+	return verdict, nil
+}
+
+func verdictOn(t *tour.Tour, asked *rules.Rules, explain bool) checker.Verdict {
 	finding := asked.Judge(t)
 	var verdict checker.Verdict
 	switch {
 	case finding.Fault != nil:
 		verdict = checker.Reject(finding.Fault.Code, "%s (read as %s)", finding.Fault.Message, reading(t, finding))
 	case finding.Closed:
-		verdict = checker.Accept("a knight's tour: %s, closed", reading(t, finding))
+		verdict = checker.Accept("%s", "a knight's tour: "+reading(t, finding)+", closed")
 	default:
-		verdict = checker.Accept("a knight's tour: %s, open", reading(t, finding))
+		verdict = checker.Accept("%s", "a knight's tour: "+reading(t, finding)+", open")
 	}
 	if explain {
 		verdict = verdict.WithFigure(picture.Draw(t, finding, asked.Holes))
 	}
-	return verdict, nil
+	return verdict
 }
 
 func refused(err error) (checker.Verdict, error) {

@@ -13,7 +13,7 @@ import (
 const (
 	// MaxLine is the longest request. A larger output goes by output_file.
 	MaxLine  = 32 << 20
-	readSize = 64 << 10
+	readSize = 192 << 10
 )
 
 // A Chunk is the whole lines that one read brought.

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxBatch      = 256
+	maxBatch      = 1024
 	maxBatchBytes = 1 << 20
 	// batchTime is about how long a batch should take, so that slow cases
 	// spread over the processes.

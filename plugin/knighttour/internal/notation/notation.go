@@ -8,6 +8,7 @@ package notation
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -51,16 +52,30 @@ func wrongSize(format string, args ...any) error {
 	return &Refusal{Code: "wrong_size", Message: fmt.Sprintf(format, args...)}
 }
 
-// Read reads the one tour in data.
-func Read(data checker.Data, options Options) (*tour.Tour, error) {
+var readers = sync.Pool{New: func() any { return &reader{room: make([]int32, 256)} }}
+
+// Read reads the one tour in data and passes it to use, which must not keep it.
+func Read(data checker.Data, options Options, use func(*tour.Tour)) error {
+	r, _ := readers.Get().(*reader)
+	t, err := r.readKind(data, options)
+	if err == nil {
+		use(t)
+	}
+	if data.Size() <= wholeSize { // a large one's buffers are not worth their memory
+		readers.Put(r)
+	}
+	return err
+}
+
+func (r *reader) readKind(data checker.Data, options Options) (*tour.Tour, error) {
 	switch options.Kind {
 	case Numbers:
 		return readNumbers(data, options)
 	case Squares:
 		return readSquares(data, options)
 	case JSON:
-		return readJSON(data, options)
+		return r.readJSON(data, options)
 	}
-	r := newReader(data, options)
+	r.reset(data, options)
 	return r.read()
 }

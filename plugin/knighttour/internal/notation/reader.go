@@ -26,7 +26,8 @@ type reader struct {
 
 	run          run
 	rows         []row
-	spare        []int32       // room for the next rows
+	spare        []int32       // what is left of the latest allocation for rows
+	room         []int32       // the first such allocation
 	pairs        []tour.Square // as written, not yet counted from 0
 	squares      []tour.Square
 	firstIsBare  bool  // the first pair stood alone on its line, as a size would
@@ -37,16 +38,13 @@ type reader struct {
 	splitFromBar bool
 }
 
-func newReader(data checker.Data, options Options) *reader {
-	// One allocation serves a small grid, for which they would take much of the time.
-	all := &struct {
-		reader
-		cells [16]int32
-		gaps  [16]gap
-		first [8]row
-	}{reader: reader{lexer: lexer{source: newSource(data)}, options: options, line: 1}}
-	all.run.cells, all.run.gaps, all.rows = all.cells[:0], all.gaps[:0], all.first[:0]
-	return &all.reader
+// reset readies r for another text. It keeps the small buffers, since
+// allocating them would be a good part of the time that a small grid takes.
+func (r *reader) reset(data checker.Data, options Options) {
+	*r = reader{
+		lexer: lexer{source: newSource(data, r.buf)}, options: options, line: 1,
+		run: run{cells: r.run.cells[:0], gaps: r.run.gaps[:0]}, rows: r.rows[:0], spare: r.room, room: r.room, brackets: r.brackets[:0],
+	}
 }
 
 func (r *reader) read() (*tour.Tour, error) {

@@ -22,12 +22,12 @@ type source struct {
 	err  error     // a failure to read, which ends the text
 }
 
-func newSource(data checker.Data) source {
+func newSource(data checker.Data, reusable []byte) source {
 	if data.Size() <= wholeSize {
 		text, err := data.Bytes()
 		if err != nil || scan.Encoding(text) == "" {
 			// The spaces let readPlainNumbers look ahead of the last number too.
-			return source{buf: append(append(make([]byte, 0, len(text)+len(padding)), text...), padding...), err: err}
+			return source{buf: append(append(reusable[:0], text...), padding...), err: err}
 		}
 	}
 	return source{buf: make([]byte, 0, min(bufferSize, 2*data.Size()+headSize)), rest: scan.Decode(data.Reader())}

@@ -48,12 +48,12 @@ func readSquares(data checker.Data, options Options) (*tour.Tour, error) {
 }
 
 // readJSON makes sure that the text is nothing but JSON, and leaves the rest to the lenient reader.
-func readJSON(data checker.Data, options Options) (*tour.Tour, error) {
+func (r *reader) readJSON(data checker.Data, options Options) (*tour.Tour, error) {
 	text, err := io.ReadAll(scan.Decode(data.Reader()))
 	if err != nil {
 		return nil, err
 	}
-	r := newReader(checker.Bytes(text), options)
+	r.reset(checker.Bytes(text), options)
 	text = afterWords(text, options.SkipWords)
 	if rest := bytes.TrimLeft(text, "0123456789-,[] \t\r\n"); len(rest) > 0 {
 		return nil, unreadable("expected a JSON array of arrays of integers, found %s", checker.Quote(string(rest[:min(len(rest), 64)])))
