@@ -115,7 +115,7 @@ func (b *batch) answer(ctx context.Context, chunk jsonl.Chunk, turn <-chan struc
 			b.abort(err)
 			continue
 		}
-		if k.log(&result); result.Verdict == JE {
+		if k.log(ctx, &result); result.Verdict == JE {
 			b.judgeErrors.Add(1)
 		}
 		text = appendResult(text, l.id, &result)

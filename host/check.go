@@ -41,7 +41,7 @@ func (j *Judge) Check(ctx context.Context, request Request) (Result, error) {
 	defer k.release()
 	result, err := k.judgeNow(ctx, output, request.Explain)
 	if err == nil {
-		k.log(&result)
+		k.log(ctx, &result)
 	}
 	return result, err
 }
@@ -103,12 +103,12 @@ func regularFile(r io.Reader) (checker.Data, bool) {
 	return data, err == nil
 }
 
-func (k *check) log(result *Result) {
+func (k *check) log(ctx context.Context, result *Result) {
 	checkerName := ""
 	if k.problem != nil {
 		checkerName = k.problem.Checker.Plugin
 	}
-	k.judge.logVerdict(result, checkerName, k.id, k.began)
+	k.judge.logVerdict(ctx, result, checkerName, k.id, k.began)
 }
 
 func (k *check) release() {

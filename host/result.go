@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"math"
 	"strings"
 	"time"
@@ -90,7 +91,7 @@ func (r Result) judgeError(code string, err error) Result {
 }
 
 // logVerdict writes the one record of a verdict.
-func (j *Judge) logVerdict(r *Result, checkerName, id string, began time.Time) {
+func (j *Judge) logVerdict(ctx context.Context, r *Result, checkerName, id string, began time.Time) {
 	if !j.log.IsInfo() {
 		return
 	}
@@ -100,6 +101,9 @@ func (j *Judge) logVerdict(r *Result, checkerName, id string, began time.Time) {
 		logging.Verdict, string(r.Verdict), logging.Code, r.Code, logging.Duration, time.Since(began))
 	if id != "" {
 		args = append(args, logging.Submission, checker.Printable(id, 200))
+	}
+	if request := logging.RequestOf(ctx); request != "" {
+		args = append(args, logging.Request, request)
 	}
 	if r.Language != "" {
 		args = append(args, logging.Language, r.Language)

@@ -35,7 +35,7 @@ type Submission struct {
 	Language string // a code that [Judge.Languages] lists, such as cpp
 
 	AllCases bool             // runs even the cases that can no longer change the result
-	Explain  bool             // asks for a figure of each case
+	Explain  bool             // asks for a figure of the case that decides, or else of the first
 	Progress func(TestResult) // if set, is called after each case
 }
 
@@ -59,7 +59,7 @@ func (j *Judge) Run(ctx context.Context, s Submission) (Result, error) {
 	r := &run{judge: j, problem: p, source: source, allCases: s.AllCases, explain: s.Explain, progress: s.Progress}
 	result, err := r.execute(ctx)
 	if err == nil {
-		j.logVerdict(&result, p.Checker.Plugin, s.ID, began)
+		j.logVerdict(ctx, &result, p.Checker.Plugin, s.ID, began)
 	}
 	return result, err
 }
@@ -95,11 +95,12 @@ type run struct {
 	allCases, explain bool
 	progress          func(TestResult)
 
-	program sandbox.Spec
-	dir     string
-	tests   []TestResult
-	groups  []GroupResult
-	failed  map[string]bool // groups in which not every case was accepted
+	program     sandbox.Spec
+	dir         string
+	tests       []TestResult
+	firstFigure *checker.Figure
+	groups      []GroupResult
+	failed      map[string]bool // groups in which not every case was accepted
 }
 
 // execute fails only if ctx ends or the judge is closed.
@@ -192,8 +193,12 @@ func (r *run) judgeCase(ctx context.Context, c *problem.Case) (TestResult, error
 	} else if t.Result, err = k.judgeNow(ctx, output, r.explain); err != nil {
 		return t, err
 	}
-	if r.tests = append(r.tests, t); r.progress != nil {
-		r.progress(t)
+	listed := t
+	if listed.Figure = nil; len(r.tests) == 0 {
+		r.firstFigure = t.Figure
+	}
+	if r.tests = append(r.tests, listed); r.progress != nil {
+		r.progress(listed)
 	}
 	return t, nil
 }

@@ -136,6 +136,8 @@ func (r *run) conclude(result Result, total tally) Result {
 		result.Case, result.Code, result.Message, result.JuryNote, result.Figure = cause.Case, cause.Code, cause.Message, cause.JuryNote, cause.Figure
 	} else if verdict != AC {
 		result.Code = "scored"
+	} else {
+		result.Figure = r.firstFigure
 	}
 	if verdict == JE {
 		result.Score = nil

@@ -95,7 +95,7 @@ func (v *verification) examples(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		v.judge.logVerdict(&result, p.Checker.Plugin, "", began)
+		v.judge.logVerdict(ctx, &result, p.Checker.Plugin, "", began)
 		f := Finding{Subject: c.ID, Status: Passed, Message: result.Message, Result: &result, Output: checker.Printable(string(output), 400)}
 		switch invalid := slices.Contains(p.InvalidOutputs, c); {
 		case result.Verdict == JE:

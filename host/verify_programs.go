@@ -151,7 +151,7 @@ func (v *verification) solution(ctx context.Context, s problem.Solution, limit t
 	if f.Message = result.Message; result.Code == "missing_compiler" {
 		return f
 	}
-	v.judge.logVerdict(&result, v.problem.Checker.Plugin, s.Path, began)
+	v.judge.logVerdict(ctx, &result, v.problem.Checker.Plugin, s.Path, began)
 	if f.Status, f.Result = Failed, &result; result.Verdict == JE || result.Verdict == CE {
 		return f
 	}

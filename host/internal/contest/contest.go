@@ -228,13 +228,6 @@ func (c *contest) judgeEntry(ctx context.Context, e entry) outcome {
 	if s.Source, o.err = os.ReadFile(source.Name()); o.err == nil {
 		o.result, o.err = c.judge.Run(ctx, s)
 	}
-	// One picture is kept: of the failure, or else of the first case.
-	for i := range o.result.Tests {
-		if o.result.Accepted && o.result.Figure == nil {
-			o.result.Figure = o.result.Tests[i].Figure
-		}
-		o.result.Tests[i].Figure = nil
-	}
 	return o
 }
 

@@ -3,6 +3,7 @@ package logging
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"sync"
@@ -25,6 +26,19 @@ const (
 	PID        = "pid"
 	Error      = "error"
 )
+
+type requestKey struct{}
+
+// WithRequest returns a context whose verdicts are logged with a request's id.
+func WithRequest(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, requestKey{}, id)
+}
+
+// RequestOf returns the id that WithRequest set, or "".
+func RequestOf(ctx context.Context) string {
+	id, _ := ctx.Value(requestKey{}).(string)
+	return id
+}
 
 const flushDelay = 20 * time.Millisecond
 

@@ -62,6 +62,9 @@ func (t *Terminal) Run(r host.Result) {
 		t.Table("lr", rows)
 		t.Printf("\n")
 	}
+	if r.Accepted {
+		r.Figure = nil
+	}
 	t.Result(r.Case, r)
 }
 
