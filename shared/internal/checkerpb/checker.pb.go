@@ -466,7 +466,7 @@ type Result struct {
 	Outcome Outcome                `protobuf:"varint,1,opt,name=outcome,proto3,enum=arbiter.checker.v1.Outcome" json:"outcome,omitempty"`
 	// A stable name for the reason, such as "illegal_move".
 	Code string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
-	// For the contestant; under OUTCOME_ERROR, for the jury.
+	// For the contestant. Under OUTCOME_ERROR, lines after the first are for the jury.
 	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
 	// For the jury alone.
 	Note string `protobuf:"bytes,4,opt,name=note,proto3" json:"note,omitempty"`

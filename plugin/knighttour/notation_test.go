@@ -1,0 +1,187 @@
+package knighttour_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+func rows(before, cell, between, row, betweenRows, after string) func(walk) string {
+	return func(w walk) string { return before + lay(w.grid(1), cell, between, row, betweenRows) + after }
+}
+
+func moves(before, item, between, after string) func(walk) string {
+	return func(w walk) string { return before + w.list(item, between) + after }
+}
+
+// notations write a walk on a board of 5 rows and 6 columns.
+var notations = map[string]func(walk) string{
+	"spaces":            rows("", "%d", " ", "{cells}", "\n", "\n"),
+	"from 0":            func(w walk) string { return w.plain(0) },
+	"zero-padded":       rows("", "%02d", "  ", " {cells} ", "\n", ""),
+	"tabs and CRLF":     rows("", "%d", "\t", "{cells}\t", "\r\n", "\r\n"),
+	"CR alone":          rows("", "%d", " ", "{cells}", "\r", ""),
+	"empty rows":        rows("\n\n", "%d", " ", "{cells}", "\n\n", "\n \n"),
+	"padded commas":     rows("", "%2d", ",", "{cells},", "\n", ""),
+	"spreadsheet":       rows("\ufeffsep=;\r\n", `"%d"`, ";", "{cells};;", "\r\n", "\r\n;;;;;;;\r\n"),
+	"no-break spaces":   rows("", "%d", "\u00a0", "{cells}", "\n", ""),
+	"colours":           rows("", "\x1b[1;32m%d\x1b[0m", " ", "{cells}", "\n", ""),
+	"bars":              rows("", "%d", " | ", "| {cells} |", "\n", ""),
+	"wiki table":        rows("", "%d", "||", "||{cells}||", "\n", ""),
+	"one line, bars":    rows("", "%d", " ", "{cells}", " | ", ""),
+	"JSON":              rows("[", "%d", ",", "[{cells}]", ",", "]"),
+	"indented JSON":     rows("[\n", "    %d", ",\n", "  [\n{cells}\n  ]", ",\n", "\n]\n"),
+	"JSON object":       rows(`{"n": 5, "tour": [`, "%d", ", ", "[{cells}]", ", ", `], "ok": true}`),
+	"Python":            rows("board = [\n", "%d", ", ", "    [{cells}],", "\n", "\n]"),
+	"a list a line":     rows("", "%d", ", ", "[{cells}]", "\n", ""),
+	"numpy print":       rows("[", "%2d", " ", "[{cells}]", "\n ", "]"),
+	"numpy floats":      rows("[", "%2d.", " ", "[{cells}]", "\n ", "]"),
+	"numpy repr":        rows("array([", "%2d", ", ", "[{cells}]", ",\n       ", "], dtype=int32)"),
+	"C":                 rows("int tour[5][6] = {", "%d", ", ", "{{cells}}", ", ", "};"),
+	"Go print":          rows("[", "%d", " ", "[{cells}]", " ", "]"),
+	"Go syntax":         rows("[][]int{", "%d", ", ", "[]int{{cells}}", ", ", "}"),
+	"MATLAB literal":    rows("A = [", "%d", " ", "{cells}", "; ", "];"),
+	"MATLAB display":    rows("ans =\n\n", "%5d", "", "{cells}", "\n", "\n\n"),
+	"R":                 rows("     [,1] [,2] [,3] [,4] [,5] [,6]\n", "%5d", "", "[{n},]{cells}", "\n", ""),
+	"R's CSV":           rows(`"","V1","V2","V3","V4","V5","V6"`+"\n", "%d", ",", `"{n}",{cells}`, "\n", ""),
+	"pandas":            rows("    0   1   2   3   4   5\n", "%4d", "", "{n}{cells}", "\n", "\n\n[5 rows x 6 columns]"),
+	"ASCII frame":       rows("+----+----+\n", "%2d", " | ", "| {cells} |", "\n+----+----+\n", "\n+----+----+"),
+	"Unicode frame":     rows("┌──┬──┐\n", "%2d", "│", "│{cells}│", "\n├──┼──┤\n", "\n└──┴──┘"),
+	"Markdown":          rows("| | a | b | c | d | e | f |\n|---|:-:|--:|---|---|---|---|\n", "%d", " | ", "| {rank} | {cells} |", "\n", ""),
+	"Markdown, numbers": rows("| 0 | 1 | 2 | 3 | 4 | 5 |\n|-|-|-|-|-|-|\n", "%d", " | ", "| {cells} |", "\n", ""),
+	"code fence":        rows("# My tour\n```text\n", "%d", " ", "{cells}", "\n", "\n```\n"),
+	"labels on right":   rows(" a  b  c  d  e  f\n", "%2d", " ", "{cells}  {rank}", "\n", ""),
+	"labels all round":  rows("   a b c d e f\n  +-----+\n", "%2d", " ", "{rank} | {cells} | {rank}", "\n", "\n  +-----+\n   a b c d e f"),
+	"labels below":      rows(" -------\n", "%2d", " ", "{rank}| {cells} |", "\n", "\n -------\n    1  2  3  4  5  6"),
+	"lettered rows":     rows("  1 2 3 4 5 6\n", "%d", " ", "{letter} {cells}", "\n", ""),
+	"numbered rows":     rows("", "%d", " ", "Row {n}: {cells}", "\n", ""),
+	"titles":            rows("Tour 2 of 5x6, from (0, 0) = a1\n2026-01-05 12:30:01\nTama\xf1o: 5 x 6\n", "%d", " ", "{cells}", "\n", "\n30 squares in 0.01 s\n"),
+	"size line":         rows("5 6\n", "%d", " ", "{cells}", "\n", ""),
+	"size with an x":    rows("5 x 6\n", "%d", " ", "{cells}", "\n", ""),
+	"UTF-16": func(w walk) string {
+		text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(w.plain(1))
+		return text
+	},
+
+	"squares":          moves("", "{a1}", " ", ""),
+	"a square a line":  moves("", "{A1}", "\n", "\n"),
+	"run together":     moves("Scenario #1:\n", "{A1}", "", ""),
+	"arrows":           moves("Path: ", "{a1}", " -> ", "\nThe tour is open."),
+	"tight arrows":     moves("", "{a1}", "→", ""),
+	"hyphens":          moves("", "{a1}", "-", "."),
+	"quoted squares":   moves("[", "'{a1}'", ", ", "]"),
+	"numbered squares": moves("", "{n}. N{a1}", " ", ""),
+	"steps":            moves("", "Step {n}: ({r}, {c})", "\n", ""),
+	"pairs":            moves("", "({r},{c})", "->", ""),
+	"pairs from 1":     moves("[", "({r+1}, {c+1})", ", ", "]"),
+	"JSON pairs":       moves("[", "[{r},{c}]", ",", "]"),
+	"a pair a line":    moves("", "{r} {c}", "\n", ""),
+	"size, then pairs": moves("5 6\n", "{r+1} {c+1}", "\n", ""),
+	"tight pairs":      moves("", "{r},{c}", " ", ""),
+	"from and to": func(w walk) (text string) {
+		squares := strings.Fields(w.list("{a1}", " "))
+		for i := range squares[1:] {
+			text += squares[i] + "-" + squares[i+1] + ", "
+		}
+		return text
+	},
+}
+
+func TestEachNotationValidAndBroken(t *testing.T) {
+	w := search(5, 6, square{}, false)
+	for name, write := range notations {
+		t.Run(name, func(t *testing.T) {
+			if v, err := validate(write(w), false); err != nil || v.Outcome() != checker.Accepted || !strings.Contains(v.Message(), "5×6") {
+				t.Errorf("valid: %s, %v\n%s", v.Message(), err, write(w))
+			}
+			if v, err := validate(write(w.broken()), false); err != nil || v.Code() != "illegal_move" {
+				t.Errorf("broken: %s: %s, %v\n%s", v.Code(), v.Message(), err, write(w.broken()))
+			}
+		})
+	}
+}
+
+func TestLeniencyNeverChangesTheTour(t *testing.T) {
+	open, closed := search(5, 5, square{}, false), search(6, 6, square{}, true)
+	grid, squares := open.plain(0), open.list("{a1}", " ")
+	for _, c := range []struct{ name, text, code, says string }{
+		{"the reading is told", closed.plain(1), "ok", "6×6 grid from 1, closed"},
+		{"a closed list repeats its start", closed.list("{a1}", " ") + " a1", "ok", "closed"},
+		{"an open list cannot", squares + " a1", "not_closed", ""},
+		{"a nested 1×1", "[[0]]", "ok", "1×1"},
+		{"a stated 1×1", "1\n1\n", "ok", "1×1"},
+		{"a lone 0", "0\n", "unreadable", ""},
+		{"a lone 1", "1", "unreadable", "size"},
+		{"a lone pair", "1 1", "unreadable", "size"},
+		{"a stray row", grid + "1 2 3\n", "unreadable", "line 6"},
+		{"a stray row that counts", grid + "1 2 3 4 5\n", "duplicate", "6×5"},
+		{"a stray number", grid + "7\n", "unreadable", "fits no rule"},
+		{"labels that nothing shows", lay(open.grid(0), "%d", " ", "{n} {cells}", "\n"), "duplicate", "5×6"},
+		{"a second grid", grid + "\n" + grid, "unreadable", "second tour"},
+		{"a second grid, titled", grid + "Again\n" + grid, "unreadable", "second tour"},
+		{"a second array", "[[0]] [[0]]", "unreadable", "second tour"},
+		{"a second list", squares + "\n\n" + squares, "unreadable", "second tour"},
+		{"a flat list", strings.ReplaceAll(grid, "\n", " "), "unreadable", "flat"},
+		{"a word in a row", strings.Replace(grid, " ", " x ", 1), "unreadable", `"x"`},
+		{"a fraction", strings.Replace(grid, " ", ".5 ", 1), "unreadable", "0.5"},
+		{"an empty cell", "1,4,7,10\n8,,2,5\n3,6,9,12", "incomplete", "(1,1)"},
+		{"zeros for unvisited", "1 4 7 0\n8 0 2 5\n3 6 9 0", "incomplete", "9 of 12"},
+		{"an unclosed bracket", "[[1,4,7,10],[8,11,2,5],[3,6,9,12]", "unreadable", "closed"},
+		{"a stated size binds a grid", "6\n" + grid, "wrong_size", "6×6"},
+		{"a stated size binds a list", "6\n" + squares, "incomplete", "25 of 36"},
+		{"a move off a stated board", "4\n" + squares, "out_of_range", "off the board"},
+		{"a revisit", "a1 b3 a1 c2", "duplicate", "a1"},
+		{"an overflow", strings.Replace(grid, "24", fmt.Sprint(uint64(1<<32+24)), 1), "out_of_range", "huge"},
+		{"a NUL", grid + "\x00", "unreadable", `\x00`},
+		{"deep brackets", strings.Repeat("[", 1<<20), "unreadable", "deep"},
+		{"a long side", strings.Repeat("0 ", 1<<20), "wrong_size", "limit"},
+		{"many rows", strings.Repeat("0 0 0\n", 20_000), "wrong_size", "limit"},
+		{"a huge size", "2000000000\n0 1\n", "wrong_size", "limit"},
+		{"a far square", "(0,0) (1,2) (9999,9999)", "illegal_move", "10000×10000"},
+	} {
+		if v, err := validate(c.text, true); err != nil || v.Code() != c.code || !strings.Contains(v.Message(), c.says) {
+			t.Errorf("%s: got %s: %s, %v; want %s with %q", c.name, v.Code(), v.Message(), err, c.code, c.says)
+		}
+	}
+}
+
+// A board of this size crosses the reader's window many times, and is checked in two halves.
+func TestLargeBoards(t *testing.T) {
+	w := search(520, 520, square{}, false)
+	for _, name := range []string{"spaces", "tabs and CRLF", "JSON", "bars", "MATLAB literal", "UTF-16", "pairs"} {
+		for want, text := range map[string]string{"ok": notations[name](w), "illegal_move": notations[name](w.broken())} {
+			if v, err := validate(text, false); err != nil || v.Code() != want {
+				t.Errorf("%s: got %s: %s, %v; want %s", name, v.Code(), v.Message(), err, want)
+			}
+		}
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	w := search(5, 6, square{}, false)
+	for _, write := range notations {
+		f.Add(write(w), uint8(0))
+	}
+	rules := [][]string{
+		nil, {"notation=grid", "size=3..7", "numbering=0"}, {"notation=moves", "size=5x6", "ends=closed"},
+		{"notation=json"}, {"notation=squares"}, {"notation=numbers", "size=3x4"}, {"heading=A tour:"},
+	}
+	f.Fuzz(func(t *testing.T, text string, choice uint8) {
+		v, err := validate(text, true, rules[int(choice)%len(rules)]...)
+		if err != nil || v.Outcome() == 0 || v.Message() == "" || len(v.Message()) > 500 || !utf8.ValidString(v.Message()) {
+			t.Fatalf("got %q, %v", v.Message(), err)
+		}
+		// The largest step of an accepted grid, or as many squares, must be in the text.
+		var height, width int
+		if _, size, _ := strings.Cut(v.Message(), ": "); v.Outcome() == checker.Accepted {
+			if _, err := fmt.Sscanf(size, "%d×%d grid", &height, &width); err == nil && 2*height*width-1 > len(text) {
+				t.Fatalf("%s, from %d bytes", v.Message(), len(text))
+			}
+		}
+	})
+}
