@@ -3,16 +3,12 @@ package host_test
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/go-hclog"
-
 	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/testenv"
-	"github.com/arbiter/arbiter/host/internal/tourgen"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -21,17 +17,39 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func BenchmarkBatch(b *testing.B) {
-	for name, level := range map[string]hclog.Level{"quiet": hclog.Warn, "logged": hclog.Info} {
-		b.Run(name, func(b *testing.B) {
-			j, _ := host.Open(host.Options{Logger: hclog.New(&hclog.LoggerOptions{Level: level, JSONFormat: true, Output: io.Discard})})
-			defer j.Close()
-			line, _ := json.Marshal(map[string]any{"id": "123456", "problem": "knighttour", "output": tourgen.First(7, 1)[0].String()})
-			requests := bytes.Repeat(append(line, '\n'), b.N)
-			b.ResetTimer()
-			_, err := j.Batch(b.Context(), bytes.NewReader(requests), io.Discard)
-			testenv.Must(b, err)
-			_ = strings.Clone
-		})
+func open(t testing.TB, options host.Options) *host.Judge {
+	t.Helper()
+	j, err := host.Open(options)
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, j.Close()) })
+	return j
+}
+
+func check(t *testing.T, j *host.Judge, problem, output string) host.Result {
+	t.Helper()
+	result, err := j.Check(t.Context(), host.Request{Problem: problem, Output: strings.NewReader(output)})
+	testenv.Must(t, err)
+	return result
+}
+
+type answered struct {
+	ID any `json:"id"`
+	host.Result
+}
+
+func request(fields map[string]any) string {
+	line, _ := json.Marshal(fields)
+	return string(line) + "\n"
+}
+
+func batch(t *testing.T, j *host.Judge, requests string) (results []answered, judgeErrors int) {
+	t.Helper()
+	var out bytes.Buffer
+	judgeErrors, err := j.Batch(t.Context(), strings.NewReader(requests), &out)
+	testenv.Must(t, err)
+	for line := range bytes.Lines(out.Bytes()) {
+		results = append(results, answered{})
+		testenv.Must(t, json.Unmarshal(line, &results[len(results)-1]))
 	}
+	return results, judgeErrors
 }

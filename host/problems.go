@@ -86,8 +86,8 @@ func (j *Judge) Problems() []string {
 	return slices.Compact(names)
 }
 
-// Reload reads the loaded problems again. One that is now broken stays as it
-// was, and is named in the error. One that is gone is dropped.
+// Reload reads the loaded problems again. One that is now broken, or whose
+// checker is, stays as it was and is named in the error. One that is gone is dropped.
 func (j *Judge) Reload() error {
 	j.mu.RLock()
 	before := maps.Clone(j.problems)
@@ -112,11 +112,25 @@ func (j *Judge) Reload() error {
 		}
 		fresh := &loaded{ready: make(chan struct{})}
 		fresh.fill(j, source, nil)
+		if err := j.findChecker(fresh); err != nil {
+			if faults = append(faults, fmt.Errorf("%w %s: %w", ErrBrokenProblem, ref, err)); source != old.Problem {
+				source.Discard()
+			}
+			continue
+		}
 		j.mu.Lock()
 		j.problems[ref] = fresh
 		j.mu.Unlock()
 	}
 	return errors.Join(faults...)
+}
+
+func (j *Judge) findChecker(p *loaded) error {
+	_, err := p.setup.get(j.ctx)
+	if err == nil {
+		_, err = j.finder.Find(p.Checker.Plugin)
+	}
+	return err
 }
 
 func sameContent(a, b *problem.Problem) bool {

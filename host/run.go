@@ -192,6 +192,8 @@ func (r *run) judgeCase(ctx context.Context, c *problem.Case) (TestResult, error
 		t.Result = r.failure(k, usage)
 	} else if t.Result, err = k.judgeNow(ctx, output, r.explain); err != nil {
 		return t, err
+	} else if (t.Verdict == WA || t.Verdict == PE) && r.saysOutOfMemory(usage) { // in a thread, whose death does not end Java
+		t.Result = r.failure(k, usage)
 	}
 	listed := t
 	if listed.Figure = nil; len(r.tests) == 0 {
@@ -217,32 +219,6 @@ func copyInput(c *problem.Case, spec sandbox.Spec) error {
 	}
 	_, err = io.CopyBuffer(struct{ io.Writer }{file}, data.Input.Reader(), make([]byte, min(data.Input.Size()+1, 1<<20)))
 	return errors.Join(err, file.Close())
-}
-
-// failure is the result of a program that did not end well.
-func (r *run) failure(k *check, usage sandbox.Usage) Result {
-	limits, outOfMemory := r.problem.Limits, r.source.Language.OutOfMemory
-	var result Result
-	switch {
-	case usage.Exceeded == sandbox.OutputLimit:
-		result = k.rejected(OLE, "output_limit", "the program wrote more than the limit of "+mebibytes(limits.Output))
-	case usage.Exceeded == sandbox.CPULimit:
-		result = k.rejected(TLE, "time_limit", fmt.Sprintf("the program used more than %v of CPU time", r.timeLimit))
-	case usage.Exceeded == sandbox.WallLimit:
-		result = k.rejected(TLE, "wall_limit", fmt.Sprintf("the program was still asleep or waiting after %v", usage.Wall.Round(100*time.Millisecond)))
-	case usage.Exceeded == sandbox.MemoryLimit, usage.Exceeded == "" && outOfMemory != nil && outOfMemory.MatchString(usage.Stderr):
-		result = k.rejected(MLE, "memory_limit", "the program needed more than "+mebibytes(limits.Memory)+" of memory")
-	case usage.Exceeded == sandbox.ProcessLimit:
-		result = k.rejected(RTE, "process_limit", fmt.Sprintf("the program started more than %d processes and threads", programProcesses))
-	case usage.Signal != "":
-		result = k.rejected(RTE, "signal", "the program was ended by "+usage.Signal)
-	default:
-		result = k.rejected(RTE, "exit_status", fmt.Sprintf("the program exited with status %d", usage.Status))
-	}
-	if usage.Stderr != "" && result.Verdict != OLE { // for the jury, since a program can copy a secret input there
-		result.JuryNote = "standard error:\n" + checker.Printable(usage.Stderr, maxText)
-	}
-	return result
 }
 
 // runConfined runs a compiler or a program when a core is free.

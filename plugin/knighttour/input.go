@@ -3,6 +3,7 @@ package knighttour
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
@@ -61,24 +62,24 @@ func (o *options) rulesFor(input checker.Data) (*rules.Rules, error) {
 // readBoard reads holes and clues. Unless the size is settled, each line is a row.
 func (o *options) readBoard(s *scan.Scanner, r *rules.Rules) error {
 	var cells []string
-	lines, lastLine := 0, 0
-	for s.More() {
+	var widths []int
+	for lastLine := 0; s.More(); widths[len(widths)-1]++ {
 		cells = append(cells, s.Token())
 		if line, _ := s.Position(); line != lastLine {
-			lines, lastLine = lines+1, line
+			widths, lastLine = append(widths, 0), line
 		}
-	}
-	size := r.Size()
-	if size == (tour.Size{}) && lines > 0 {
-		size = tour.Size{Rows: lines, Cols: len(cells) / lines}
-		r.Rows, r.Cols = rules.Range{Min: size.Rows, Max: size.Rows}, rules.Range{Min: size.Cols, Max: size.Cols}
 	}
 	if s.Err() != nil {
 		return s.Err()
 	}
-	if len(cells) != size.Area() || len(cells) == 0 {
-		return fmt.Errorf("its board has %d cells, which do not fill %s", len(cells), size)
+	size := r.Size()
+	if size == (tour.Size{}) && len(widths) > 0 && slices.Min(widths) == slices.Max(widths) {
+		size = tour.Size{Rows: len(widths), Cols: widths[0]}
 	}
+	if len(cells) != size.Area() || !r.Rows.Holds(size.Rows) || !r.Cols.Holds(size.Cols) {
+		return fmt.Errorf("its board, of %d cells in %d lines, is not a rectangle of %s rows and %s columns", len(cells), len(widths), r.Rows, r.Cols)
+	}
+	r.Rows, r.Cols = rules.Range{Min: size.Rows, Max: size.Rows}, rules.Range{Min: size.Cols, Max: size.Cols}
 	r.Holes = map[tour.Square]bool{}
 	for i, cell := range cells {
 		sq := tour.Square{Row: int32(i / size.Cols), Col: int32(i % size.Cols)}
@@ -95,10 +96,12 @@ func (o *options) readBoard(s *scan.Scanner, r *rules.Rules) error {
 		}
 	}
 	squares := size.Area() - len(r.Holes)
+	given := map[int32]bool{}
 	for _, clue := range r.Clues {
-		if clue.Step < 0 || int(clue.Step) >= squares {
-			return fmt.Errorf("the clue %d is not a step of a tour of %d squares", clue.Step+r.Numbering, squares)
+		if clue.Step < 0 || int(clue.Step) >= squares || given[clue.Step] {
+			return fmt.Errorf("the clue %d stands twice, or is no step of a tour of %d squares", clue.Step+r.Numbering, squares)
 		}
+		given[clue.Step] = true
 	}
 	if squares == 0 {
 		return errors.New("its board is all holes")

@@ -59,7 +59,9 @@ func (o *options) judgeOutput(c *checker.Case, asked *rules.Rules) (checker.Verd
 // judgeTour reads first and judges afterwards.
 func (o *options) judgeTour(text checker.Data, asked *rules.Rules, explain bool) (checker.Verdict, error) {
 	var verdict checker.Verdict
-	how := notation.Options{Kind: o.notation, Size: asked.Size(), Coordinates: o.coordinates, OriginKnown: o.originKnown, SkipWords: len(o.heading)}
+	how := notation.Options{
+		Kind: o.notation, Size: asked.Size(), Coordinates: o.coordinates, OriginKnown: o.originKnown, SkipWords: len(o.heading), Naming: o.naming(), Hole: o.hole,
+	}
 	if err := notation.Read(text, how, func(t *tour.Tour) { verdict = verdictOn(t, asked, explain) }); err != nil {
 		return refused(err)
 	}

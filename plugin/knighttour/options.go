@@ -61,7 +61,20 @@ func parseOptions(args []string) (*options, error) {
 			return nil, err
 		}
 	}
+	if r := &o.rules; r.Square && r.Rows.Min <= r.Cols.Max && r.Cols.Min <= r.Rows.Max {
+		r.Rows = rules.Range{Min: max(r.Rows.Min, r.Cols.Min), Max: min(r.Rows.Max, r.Cols.Max)}
+		r.Cols = r.Rows
+	}
 	return o, o.checkConsistent()
+}
+
+// naming makes messages name a grid's squares as the test's input does.
+func (o *options) naming() tour.Coordinates {
+	naming := o.coordinates
+	if o.reads("col") {
+		naming.ColumnFirst = slices.Index(o.input, "col") < slices.Index(o.input, "row")
+	}
+	return naming
 }
 
 func (o *options) set(name string) (err error) {
@@ -194,7 +207,7 @@ func (o *options) checkConsistent() error {
 		why    string
 	}{
 		{o.has("size") && (o.has("rows") || o.has("cols")), "size is given beside rows or cols"},
-		{r.Square && (r.Rows.Max < r.Cols.Min || r.Cols.Max < r.Rows.Min), "square=true, but size, rows and cols allow no square board"},
+		{(r.Square || o.reads("n")) && (r.Rows.Max < r.Cols.Min || r.Cols.Max < r.Rows.Min), "square=true or input=n is given, but size, rows and cols allow no square board"},
 		{o.reads("n") && (o.reads("rows") || o.reads("cols")), "input has n beside rows or cols"},
 		{o.reads("row") != o.reads("col"), "input has only one of row and col"},
 		{o.reads("row") && o.has("start"), "start is given, and input holds a start too"},

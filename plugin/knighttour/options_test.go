@@ -48,6 +48,7 @@ func TestVariantsOfRealJudges(t *testing.T) {
 			{"5", five.list("{a1}", "\n"), five.list("{a1}", "\n"), "ok"},
 			{"1", "a1", "a1", "ok"},
 			{"6", "a1", five.list("{a1}", "\n"), "incomplete"},
+			{"6", "a1", circle.list("{a1}", "\n") + " a1", "duplicate"},
 			{"5", "a1", five.list("{a1}", "-"), "unreadable"},
 		}},
 		"SGU 468": {"input=n|size=1..250|numbering=1|notation=numbers|heading=There is solution:|none=No solution.", []trial{
@@ -73,6 +74,12 @@ func TestVariantsOfRealJudges(t *testing.T) {
 			{"1 0 0\n0 - 0\n0 0 0", "", holed.list("{a1}", " "), "ok"},
 			{"1 0 0\n0 - 0\n0 0 0", "", strings.Replace(holed.plain(1), "-1", "9", 1), "on_hole"},
 			{"1 0 0\n0 0 0\n0 0 0", "", holed.list("{a1}", " "), "incomplete"},
+		}},
+		"a board of the input": {"input=board|size=3..4|hole=x|unknown=.|numbering=1", []trial{
+			{". . .\n. x .\n. . .", "", strings.Replace(holed.plain(1), "-1", "x", 1), "ok"},
+			{". . . .\nx .\n. . .", "", "", "error"},
+			{". .\n. .", "", "", "error"},
+			{"1 1 .\n. x .\n. . .", "", "", "error"},
 		}},
 		"a given start":  {"start=3,1|origin=1|order=col,row", []trial{{"", "", five.list("({c+1},{r+1})", " "), "ok"}, {"", "", circle.plain(0), "wrong_start"}}},
 		"any corner":     {"start=corner", []trial{{"", "", search(5, 5, square{4, 4}, false).plain(0), "ok"}, {"", "", five.plain(0), "wrong_start"}}},

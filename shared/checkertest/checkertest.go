@@ -7,10 +7,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 	"testing"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/checkerrpc"
@@ -36,12 +40,7 @@ type Case struct {
 // warning, which go test shows under -v.
 func Run(t *testing.T, v checker.Validator, cases []Case) {
 	t.Helper()
-	plug, server := plugin.TestPluginGRPCConn(t, false, wire.Plugins(t.Name(), v))
-	t.Cleanup(func() {
-		_ = plug.Conn.Close()
-		server.Stop()
-	})
-	client, err := checkerrpc.Connect(t.Context(), plug.Conn, t.TempDir())
+	client, err := checkerrpc.Connect(t.Context(), serve(t, v), t.TempDir())
 	if err != nil {
 		t.Fatalf("the checker cannot be reached: %v", err)
 	}
@@ -50,6 +49,34 @@ func Run(t *testing.T, v checker.Validator, cases []Case) {
 			trial{t, client, c}.run()
 		})
 	}
+}
+
+// serve runs v as a plugin until the test ends, and returns a connection to it.
+func serve(t *testing.T, v checker.Validator) *grpc.ClientConn {
+	ready, closed := make(chan *plugin.ReattachConfig, 1), make(chan struct{})
+	go plugin.Serve(&plugin.ServeConfig{
+		Plugins: wire.Plugins(t.Name(), v), GRPCServer: plugin.DefaultGRPCServer, Logger: hclog.NewNullLogger(),
+		Test: &plugin.ServeTestConfig{Context: t.Context(), ReattachConfigCh: ready, CloseCh: closed},
+	})
+	var address net.Addr
+	select {
+	case config := <-ready:
+		address = config.Addr
+	case <-closed:
+		t.Fatal("the checker cannot listen on a socket; is TMPDIR too long?")
+	}
+	conn, err := grpc.NewClient("passthrough:checker", grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, address.Network(), address.String())
+		}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = conn.Close()
+		<-closed
+	})
+	return conn
 }
 
 type trial struct {

@@ -29,7 +29,7 @@ const (
 // The program is a source file, an executable, or a folder of sources or with
 // the scripts build and run.
 func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, languages lang.Table) ([]string, error) {
-	files, err := p.ReadProgram(name)
+	files, err := p.ReadValidator(name)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +49,6 @@ func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, 
 		return nil, err
 	}
 	s := Source{Language: l, Files: files}
-	if _, isFile := files[path.Base(name)]; isFile && len(files) == 1 {
-		if err := s.addHeaders(p, path.Dir(name)); err != nil {
-			return nil, err
-		}
-	}
 	dir, err := b.Cache.Get(ctx, trustedShelf, []any{s, tools.Stamp}, func(dir string) error {
 		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(l.Compile) == 0 {
 			return err
@@ -61,20 +56,6 @@ func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, 
 		return runIn(ctx, dir, s.expand(l.Compile, tools, p.Limits.CompileMemory))
 	})
 	return inDir(s.expand(l.Run, tools, p.Limits.ValidationMemory), dir), err
-}
-
-// addHeaders adds what lies beside a lone source or at the package's top, such as testlib.h.
-func (s Source) addHeaders(p *problem.Problem, dir string) error {
-	for _, name := range slices.Concat(p.Programs("."), p.Programs(dir)) {
-		if extension := path.Ext(name); extension == ".h" || extension == ".hpp" {
-			header, err := p.ReadProgram(name)
-			if err != nil {
-				return err
-			}
-			maps.Copy(s.Files, header)
-		}
-	}
-	return nil
 }
 
 func isExecutable(name string, content []byte) bool {

@@ -23,9 +23,12 @@ print the ranking, and write an HTML scoreboard. Results are kept in
 DIR/.arbiter, so a second run judges only what has changed.`,
 		Example: "  arbiter contest docs/example-contest\n  arbiter contest . --watch\n  arbiter contest . --format csv > ranking.csv",
 		Args:    takes(1, 1),
-		PreRun:  func(_ *cobra.Command, args []string) { a.Options.PrivateDirs = args },
 	}
 	var options contest.Options
+	cmd.PreRun = func(_ *cobra.Command, args []string) {
+		// While it watches, an edit to a problem must not reach some tries and miss others.
+		a.Options.PrivateDirs, a.Options.SnapshotProblems = args, options.Watch
+	}
 	cmd.Flags().BoolVar(&options.Watch, "watch", false, "keep judging files as they appear; each changed content is a new try")
 	cmd.Flags().BoolVar(&options.Rejudge, "rejudge", false, "judge every try again")
 	page := cmd.Flags().String("html", "", "write the scoreboard to this `file` (default DIR/scoreboard.html)")

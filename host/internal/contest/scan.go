@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -91,6 +92,12 @@ func (c *contest) take(s *sighting, info fs.FileInfo) error {
 func (c *contest) readWork(f file, info fs.FileInfo) ([]byte, error) {
 	if !info.Mode().IsRegular() { // a link could lead to an answer, or to another team's work
 		return nil, errors.New("it is not a plain file")
+	}
+	if strings.HasSuffix(f.name, "~") || slices.Contains([]string{".bak", ".orig", ".swp", ".tmp", ".part"}, path.Ext(f.name)) {
+		return nil, errors.New("it looks like a backup or an unfinished copy")
+	}
+	if f.size == 0 && c.options.Watch { // an editor has only just made it, and a try would be for good
+		return nil, errors.New("it is empty")
 	}
 	t, _, err := c.config.parseName(f.name)
 	if err != nil {

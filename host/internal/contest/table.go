@@ -86,8 +86,13 @@ func (b *Board) summary(cell *Cell) string {
 		parts = append(parts, fmt.Sprintf("%d min", *cell.Minute), tries)
 	case cell.Tries > 0:
 		parts = append(parts, tries)
-	case cell.Pending == 0:
+	case cell.Pending > 0:
+	case len(cell.entries) == 0:
 		return "-"
+	case cell.entries[0].late:
+		return "too late"
+	default:
+		return "CE"
 	}
 	if cell.Pending > 0 {
 		parts = append(parts, fmt.Sprintf("%d pending", cell.Pending))

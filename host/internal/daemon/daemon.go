@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +18,8 @@ import (
 // A node is one arbiterd process.
 type node struct {
 	*command.Program
-	serves bool
+	serves  bool
+	digests atomic.Pointer[map[string]string] // of the loaded problems, by name
 
 	listen, data, database string
 	token, adminToken      string

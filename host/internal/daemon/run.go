@@ -3,10 +3,12 @@ package daemon
 import (
 	"context"
 	"errors"
+	"maps"
 	"net"
 	"net/http"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -45,9 +47,9 @@ func (n *node) run(ctx context.Context) error {
 	if _, err := judge.LanguageOf(host.Submission{}); !errors.Is(err, host.ErrUnknownLanguage) {
 		return err // the file of languages is broken
 	}
-	digests := n.loadProblems(judge)
+	n.loadProblems(judge)
 	config := api.Config{Judge: judge, Store: db, Metrics: metrics.New(judge, db), Log: n.Log, Token: n.token, AdminToken: n.adminToken, Stopping: ctx}
-	work := queue.Config{Store: db, Judge: judge, Metrics: config.Metrics, Log: n.Log, MaxDepth: n.maxQueue, Works: n.workers > 0, Programs: n.workers}
+	work := queue.Config{Store: db, Judge: judge, Metrics: config.Metrics, Log: n.Log, Digests: n.heldDigests, MaxDepth: n.maxQueue, Works: n.workers > 0, Programs: n.workers}
 	if work.Works && !n.allowUnconfined && judge.Confinement().Unavailable != nil {
 		n.Log.Warn(errUnconfined.Error(), "reason", judge.Confinement().Unavailable)
 		if config.NoPrograms = errUnconfined; db.Postgres != nil {
@@ -68,7 +70,7 @@ func (n *node) run(ctx context.Context) error {
 	for err == nil && ctx.Err() == nil {
 		select {
 		case <-hangUps:
-			digests = n.reload(ctx, judge, db, digests)
+			n.reload(ctx, judge, db)
 		case err = <-failed:
 		case <-ctx.Done():
 		}
@@ -113,7 +115,9 @@ func (n *node) serve(listener net.Listener, config api.Config) (*http.Server, <-
 	return server, failed
 }
 
-// loadProblems returns the digest of each problem that loads.
+func (n *node) heldDigests() []string { return slices.Collect(maps.Values(*n.digests.Load())) }
+
+// loadProblems notes, and returns, the digest of each problem that loads.
 func (n *node) loadProblems(judge *host.Judge) map[string]string {
 	digests := map[string]string{}
 	for _, name := range judge.Problems() {
@@ -125,11 +129,13 @@ func (n *node) loadProblems(judge *host.Judge) map[string]string {
 			n.Log.Error("problem not loaded", logging.Problem, name, logging.Error, err)
 		}
 	}
+	n.digests.Store(&digests)
 	return digests
 }
 
 // reload also moves the submissions that wait for a replaced problem on to its successor.
-func (n *node) reload(ctx context.Context, judge *host.Judge, db *store.Store, before map[string]string) map[string]string {
+func (n *node) reload(ctx context.Context, judge *host.Judge, db *store.Store) {
+	before := *n.digests.Load()
 	if err := judge.Reload(); err != nil {
 		n.Log.Error("a broken problem stays as it was", logging.Error, err)
 	}
@@ -142,5 +148,4 @@ func (n *node) reload(ctx context.Context, judge *host.Judge, db *store.Store, b
 		}
 	}
 	n.Log.Info("problems reloaded", "count", len(after))
-	return after
 }

@@ -38,7 +38,7 @@ func (e *exporter) writePackage(temporary string) error {
 	var err error
 	switch {
 	case p.Legacy == e.Legacy:
-		err = e.copyExcept(problem.CheckerFile, "drivers", "output_validator", "output_validators")
+		err = p.CopyAllExcept(e.dir, problem.CheckerFile, "drivers", "output_validator", "output_validators")
 	case e.Legacy:
 		config, err = e.toLegacy(config)
 	default:
@@ -54,17 +54,6 @@ func (e *exporter) writePackage(temporary string) error {
 }
 
 func (e *exporter) path(name string) string { return filepath.Join(e.dir, filepath.FromSlash(name)) }
-
-func (e *exporter) copyExcept(left ...string) error {
-	for _, name := range e.problem.Programs(".") {
-		if !slices.Contains(left, name) {
-			if err := e.problem.CopyTo(name, e.path(name)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
 
 func (e *exporter) write(name, content string, mode fs.FileMode) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(e.path(name)), 0o755), os.WriteFile(e.path(name), []byte(content), mode))
@@ -89,15 +78,20 @@ func (e *exporter) writeValidator(config mapping) error {
 			config["validation"] = "custom"
 		}
 	}
+	scored := slices.ContainsFunc(p.Cases, func(c *problem.Case) bool { return c.OwnScore == problem.ReadScore })
 	if c.Protocol == "kattis" && len(c.Args) == 0 {
-		if info, err := fs.Stat(p.Files, c.Program); err == nil && !info.IsDir() {
-			dir = path.Join(dir, path.Base(c.Program))
+		if scored && p.Legacy != e.Legacy {
+			return e.cannot("the scores of the package's own validator")
 		}
-		return p.CopyTo(c.Program, e.path(dir))
+		files, err := p.ReadValidator(c.Program)
+		for name, content := range files {
+			err = errors.Join(err, e.write(dir+"/"+name, string(content), 0o755))
+		}
+		return err
 	}
 	// Where a case has no score of its own, a part of the points is a rejection.
 	flags := []string{"--score-file="}
-	if scored := slices.ContainsFunc(p.Cases, func(c *problem.Case) bool { return c.OwnScore == problem.ReadScore }); scored && e.Legacy {
+	if scored && e.Legacy {
 		e.Warn("the legacy format has no fractions of a case's points, so a checker's Partial verdicts become rejections")
 	} else if scored {
 		flags = nil

@@ -57,6 +57,7 @@ go:
     import (
       _ "bufio"; _ "bytes"; _ "cmp"; _ "container/heap"; _ "container/list"; _ "encoding/json"; _ "fmt"; _ "io"; _ "log"
       _ "maps"; _ "math"; _ "math/big"; _ "math/bits"; _ "math/rand"; _ "os"; _ "slices"; _ "sort"; _ "strconv"; _ "strings"
+      _ "runtime/debug"
     )
 
     func main() {}

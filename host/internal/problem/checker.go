@@ -3,7 +3,6 @@ package problem
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -53,7 +52,7 @@ func (l *loader) readChecker() error {
 		fault = "protocol must be testlib, kattis or cms; it is never guessed"
 	case c.PointsOutOf < 0 || c.PointsOutOf > 0 && c.Protocol != "testlib":
 		fault = "points_out_of is a positive number, for the testlib protocol only"
-	case !fs.ValidPath(l.Checker.Program) || l.Checker.Program == ".":
+	case !isInPackage(l.Checker.Program) || l.Checker.Program == ".":
 		fault = fmt.Sprintf("the program %q is not inside the package", c.Program)
 	case !l.exists(l.Checker.Program):
 		fault = fmt.Sprintf("the program %q does not exist", c.Program)

@@ -16,7 +16,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/yamlfile"
 )
 
-const configFile = "problem.yaml"
+const configFile, timeLimitFile = "problem.yaml", ".timelimit"
 
 // config is problem.yaml in either version of the format.
 type config struct {
@@ -157,7 +157,7 @@ func (l *loader) readLimits() error {
 
 // domjudgeTimeLimit reads the two places where DOMjudge keeps a legacy package's time limit.
 func (l *loader) domjudgeTimeLimit() float64 {
-	text, _ := fs.ReadFile(l.Files, ".timelimit")
+	text, _ := fs.ReadFile(l.Files, timeLimitFile)
 	if ini, err := fs.ReadFile(l.Files, "domjudge-problem.ini"); err == nil {
 		if m := regexp.MustCompile(`(?m)^\s*timelimit\s*=\s*['"]?([\d.]+)`).FindSubmatch(ini); m != nil {
 			text = m[1]

@@ -6,6 +6,9 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/arbiter/arbiter/host/internal/yamlfile"
 )
@@ -16,8 +19,21 @@ type driver struct {
 	Match  *regexp.Regexp `yaml:"match"`
 	Unless *regexp.Regexp `yaml:"unless"`
 	Remove *regexp.Regexp `yaml:"remove"` // but for its first group
-	Before string         `yaml:"before"`
-	After  string         `yaml:"after"`
+	Before text           `yaml:"before"`
+	After  text           `yaml:"after"`
+}
+
+// text may be written as a list of pieces, so that drivers can share one by a YAML anchor.
+type text string
+
+func (t *text) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		return node.Decode((*string)(t))
+	}
+	var pieces []string
+	err := node.Decode(&pieces)
+	*t = text(strings.Join(pieces, ""))
+	return err
 }
 
 // Drive wraps source in the driver that recognises it, if there is one.

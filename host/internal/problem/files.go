@@ -26,6 +26,11 @@ func isIgnored(name string) bool {
 	return name[0] == '.' || name[0] == '-' || name == "__pycache__" || name == "__MACOSX"
 }
 
+// isInPackage is false of ignored folders too, since the links in those are not checked.
+func isInPackage(name string) bool {
+	return name == "." || fs.ValidPath(name) && !slices.ContainsFunc(strings.Split(name, "/"), isIgnored)
+}
+
 // Programs returns the paths of the files and folders in dir, by name.
 func (p *Problem) Programs(dir string) []string {
 	entries, _ := fs.ReadDir(p.Files, dir)
@@ -90,6 +95,35 @@ func (p *Problem) CopyTo(name, target string) error {
 	})
 }
 
+// CopyAllExcept copies the package, but for some names at its top.
+func (p *Problem) CopyAllExcept(target string, left ...string) error {
+	for _, name := range append(p.Programs("."), timeLimitFile) {
+		if !slices.Contains(left, name) && p.exists(name) {
+			if err := p.CopyTo(name, filepath.Join(target, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ReadValidator is ReadProgram for a validator. A lone source gets the headers
+// that lie beside it or at the package's top, such as testlib.h.
+func (p *Problem) ReadValidator(name string) (map[string][]byte, error) {
+	files, err := p.ReadProgram(name)
+	if err != nil || p.isDir(name) || !strings.HasPrefix(strings.ToLower(path.Ext(name)), ".c") {
+		return files, err
+	}
+	for _, header := range slices.Concat(p.Programs("."), p.Programs(path.Dir(name))) {
+		if extension := path.Ext(header); extension == ".h" || extension == ".hpp" {
+			if files[path.Base(header)], err = fs.ReadFile(p.Files, header); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}
+
 func writeFile(name string, content io.Reader, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
@@ -147,7 +181,7 @@ func (l *loader) checkLinks() error {
 		} else if err != nil {
 			return fmt.Errorf("%s is a link that leads nowhere", name)
 		}
-		if within, err := filepath.Rel(l.Dir, target); err != nil || !filepath.IsLocal(within) {
+		if within, err := filepath.Rel(l.Dir, target); err != nil || !isInPackage(filepath.ToSlash(within)) {
 			return fmt.Errorf("%s is a link that leaves the package", name)
 		}
 		return nil
@@ -161,7 +195,7 @@ func (p *Problem) digest() (string, error) {
 	hash := sha256.New()
 	fmt.Fprintln(hash, p.Limits.Time) // it may come from a hidden file
 	for _, name := range p.Programs(".") {
-		if slices.Contains(forReaders, name) {
+		if slices.Contains(forReaders, name) && !strings.HasPrefix(p.Checker.Program, name+"/") {
 			continue
 		}
 		err := p.Walk(name, func(name string, info fs.FileInfo) error {

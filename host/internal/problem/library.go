@@ -61,8 +61,9 @@ func (lib *Library) open(ref string) (*Problem, error) {
 	}
 	for _, dir := range lib.Dirs {
 		for _, extension := range slices.Concat([]string{""}, archiveExtensions) {
-			if info, err := os.Stat(filepath.Join(dir, ref+extension)); err == nil && info.IsDir() == (extension == "") {
-				return lib.openPath(filepath.Join(dir, ref+extension))
+			path := filepath.Join(dir, ref+extension)
+			if info, err := os.Stat(path); err == nil && (hasConfig(path) || extension != "" && !info.IsDir()) {
+				return lib.openPath(path)
 			}
 		}
 	}
@@ -92,12 +93,7 @@ func (lib *Library) openPath(path string) (*Problem, error) {
 		if err != nil || !lib.Snapshot {
 			return p, err
 		}
-		return lib.loadCopy(name, func(dir string) (string, error) {
-			if p.exists(".timelimit") {
-				err = p.CopyTo(".timelimit", filepath.Join(dir, ".timelimit"))
-			}
-			return dir, errors.Join(err, p.CopyTo(".", dir))
-		})
+		return lib.loadCopy(name, func(dir string) (string, error) { return dir, p.CopyAllExcept(dir) })
 	}
 	if !isArchive(name) {
 		return nil, errors.New("it is neither a folder nor a .zip or .kpp archive")

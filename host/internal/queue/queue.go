@@ -44,6 +44,7 @@ type Config struct {
 	Judge    *host.Judge
 	Metrics  *metrics.Metrics
 	Log      hclog.Logger
+	Digests  func() []string // of the problems that are loaded
 	MaxDepth int
 	Works    bool // it judges submissions
 	Programs int  // and up to so many programs at once
@@ -56,6 +57,7 @@ type Queue struct {
 	listener *pgxpool.Pool
 	gates    gates
 	active   sync.Map // the ids of the jobs that are being worked here
+	unheld   sync.Map // since when no process has had a digest
 	waiters  waiters
 	healthy  atomic.Bool
 
@@ -152,7 +154,7 @@ func (q *Queue) Submit(ctx context.Context, s store.Submission, key, digest, req
 		if id, err = tx.Insert(ctx, &s, key); err != nil || id != s.ID {
 			return err
 		}
-		if depth, err := tx.Backlog(ctx); err != nil {
+		if depth, err := tx.Waiting(ctx); err != nil {
 			return err
 		} else if depth >= q.MaxDepth {
 			return ErrFull

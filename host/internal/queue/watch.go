@@ -51,7 +51,7 @@ func (w *watch) round(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	alive, err := w.Store.Beat(ctx, w.client.ID(), lease)
+	alive, err := w.Store.Beat(ctx, w.client.ID(), w.Digests(), lease)
 	if err != nil {
 		return err
 	}

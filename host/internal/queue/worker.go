@@ -23,6 +23,9 @@ const (
 	quickJob = 50 * time.Millisecond
 )
 
+// lostProblemTime is long enough for a machine to restart. Tests shorten it.
+var lostProblemTime = 10 * time.Minute
+
 type jobArgs struct {
 	Submission string `json:"submission"`
 	Round      int    `json:"round"`
@@ -54,10 +57,7 @@ func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 	}
 	judging := rounds[i]
 	if !q.hasProblem(s.Problem, judging.Digest) {
-		q.gates.onceInAWhile(s.Problem, func() {
-			q.Log.Warn("this copy of the problem differs from the one submitted against, so its submissions are left to other workers", logging.Problem, s.Problem)
-		})
-		return river.JobSnooze(snoozeTime)
+		return q.leaveToOthers(ctx, s, judging)
 	}
 	leave, admitted := q.gates.enter(s.Problem, job.Queue == outputQueue)
 	if !admitted {
@@ -88,6 +88,27 @@ func (q *Queue) hasProblem(name, digest string) bool {
 	}
 	own, err := p.Digest()
 	return err == nil && own == digest
+}
+
+// leaveToOthers snoozes a job whose problem differs here. If no process has had
+// the right copy for a long time, the job ends as a judge error that says so.
+func (q *Queue) leaveToOthers(ctx context.Context, s store.Submission, judging store.Judging) error {
+	q.gates.onceInAWhile(s.Problem, func() {
+		q.Log.Warn("this copy of the problem differs from the one submitted against, so its submissions are left to other workers", logging.Problem, s.Problem)
+	})
+	if held, err := q.Store.IsHeld(ctx, judging.Digest); err != nil || held {
+		q.unheld.Delete(judging.Digest)
+		return river.JobSnooze(snoozeTime)
+	}
+	stored, _ := q.unheld.LoadOrStore(judging.Digest, time.Now())
+	if since, _ := stored.(time.Time); time.Since(since) < lostProblemTime {
+		return river.JobSnooze(snoozeTime)
+	}
+	judging.Result = &host.Result{
+		Problem: s.Problem, Case: s.Case, Language: s.Language, Verdict: host.JE, Code: "problem_changed",
+		Message: "no worker has the problem as it was when this was submitted; rejudge it",
+	}
+	return q.finish(ctx, s.ID, judging, 0)
 }
 
 // judge fails only if the job should simply run again.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -26,8 +27,12 @@ func Launch() {
 	if len(os.Args) != 2 || os.Args[1] != LaunchCommand {
 		return
 	}
-	for fd := orderFD; fd < firstSpareFD+2; fd++ {
-		syscall.CloseOnExec(fd)
+	// The program gets no descriptor of the launcher's, nor any that the host's own parent leaked.
+	descriptors, _ := os.ReadDir("/dev/fd")
+	for _, entry := range descriptors {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd >= orderFD {
+			syscall.CloseOnExec(fd)
+		}
 	}
 	orders, reports := os.NewFile(orderFD, "orders"), os.NewFile(reportFD, "reports")
 	var o order

@@ -95,10 +95,9 @@ func (s *Store) Retarget(ctx context.Context, problem, from, to string) error {
 	return err
 }
 
-const backlogQuery = `SELECT count(*), coalesce(min(queued_at), 0) FROM judgings WHERE status <> 'done'`
-
 // Backlog returns how many rounds are open, and for how long the oldest has been.
 func (s *Store) Backlog(ctx context.Context) (depth int, age time.Duration, err error) {
+	const backlogQuery = `SELECT count(*), coalesce(min(queued_at), 0) FROM judgings WHERE status <> 'done'`
 	var oldest int64
 	if err = s.DB.QueryRowContext(ctx, backlogQuery).Scan(&depth, &oldest); depth > 0 {
 		age = time.Since(time.UnixMilli(oldest))
@@ -106,8 +105,8 @@ func (s *Store) Backlog(ctx context.Context) (depth int, age time.Duration, err 
 	return depth, age, err
 }
 
-// Backlog returns how many rounds are open.
-func (tx Tx) Backlog(ctx context.Context) (depth int, err error) {
-	err = tx.QueryRowContext(ctx, backlogQuery).Scan(&depth, new(int64))
-	return depth, err
+// Waiting returns how many submissions have no result yet. Rejudges do not count, or one would shut out new work.
+func (tx Tx) Waiting(ctx context.Context) (count int, err error) {
+	err = tx.QueryRowContext(ctx, `SELECT count(*) FROM judgings WHERE status <> 'done' AND round = 1`).Scan(&count)
+	return count, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,13 +47,21 @@ func All(rows, cols, row, col int) iter.Seq[Grid] {
 		var walk func(r, c int, step int32) bool
 		walk = func(r, c int, step int32) bool {
 			g[r][c] = step
-			defer func() { g[r][c] = free }()
-			if int(step) == rows*cols-1 {
-				return yield(g)
+			goOn := int(step) < rows*cols-1 || yield(g)
+			var byExits [len(moves)]uint8 // for each number of exits, a set of moves
+			for i, m := range &moves {
+				if g.isFree(r+m[0], c+m[1]) {
+					byExits[g.exits(r+m[0], c+m[1])] |= 1 << i
+				}
 			}
-			next := slices.DeleteFunc(slices.Clone(moves[:]), func(m [2]int) bool { return !g.isFree(r+m[0], c+m[1]) })
-			slices.SortStableFunc(next, func(a, b [2]int) int { return g.exits(r+a[0], c+a[1]) - g.exits(r+b[0], c+b[1]) })
-			return !slices.ContainsFunc(next, func(m [2]int) bool { return !walk(r+m[0], c+m[1], step+1) })
+			for _, set := range byExits {
+				for ; set != 0 && goOn; set &= set - 1 {
+					m := moves[bits.TrailingZeros8(set)]
+					goOn = walk(r+m[0], c+m[1], step+1)
+				}
+			}
+			g[r][c] = free
+			return goOn
 		}
 		walk(row, col, 0)
 	}

@@ -6,20 +6,21 @@
     package main
     import (
         "bytes"; "cmp"; "container/heap"; "container/list"; "fmt"; "maps"; "math"; "math/bits"; "slices"; "sort"; "strconv"; "strings"
-        driverJSON "encoding/json"; driverOS "os"
+        "bufio"; "math/big"; "math/rand"; "os"; "runtime"; "runtime/debug"; "unicode"; driverJSON "encoding/json"
     )
     //line solution.go:1
   after: |
     //line driver.go:1
-    var _ = []any{bytes.Equal, cmp.Less[int], heap.Init, list.New, maps.Clone[map[int]int], math.Abs, bits.Len, slices.Max[[]int], sort.Ints, strconv.Itoa, strings.Join}
+    var _ = []any{bytes.Equal, cmp.Less[int], heap.Init, list.New, maps.Clone[map[int]int], math.Abs, bits.Len, slices.Max[[]int], sort.Ints, strconv.Itoa, strings.Join,
+        bufio.NewReader, big.NewInt, rand.Int, runtime.GC, debug.SetGCPercent, unicode.IsDigit}
 
     func main() {
         var grid [][]int
-        if err := driverJSON.NewDecoder(driverOS.Stdin).Decode(&grid); err != nil {
+        if err := driverJSON.NewDecoder(os.Stdin).Decode(&grid); err != nil {
             panic(err)
         }
         // What the solution prints goes to standard error.
-        answer := driverOS.Stdout
-        driverOS.Stdout = driverOS.Stderr
+        answer := os.Stdout
+        os.Stdout = os.Stderr
         fmt.Fprintln(answer, checkValidGrid(grid))
     }

@@ -1,6 +1,32 @@
 package notation
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+)
+
+// withoutDecoration drops rules such as "* * *", which unlike a row of unvisited
+// squares are not as wide as the grid, and makes one row of a line like "[ 1][12][17]".
+func withoutDecoration(rows []row) []row {
+	isBlank := func(w row) bool { return !slices.ContainsFunc(w.cells, func(v int32) bool { return v != tour.Blank }) }
+	if i := slices.IndexFunc(rows, func(w row) bool { return !isBlank(w) }); i >= 0 {
+		width := len(rows[i].cells)
+		rows = slices.DeleteFunc(rows, func(w row) bool { return len(w.cells) != width && !w.bracketed && isBlank(w) })
+	}
+	if rows[0].line == rows[len(rows)-1].line || slices.ContainsFunc(rows, func(w row) bool { return len(w.cells) > 1 || !w.bracketed }) {
+		return rows
+	}
+	joined := rows[:1]
+	for _, w := range rows[1:] {
+		if last := &joined[len(joined)-1]; w.line == last.line {
+			last.cells = append(last.cells, w.cells[0])
+		} else {
+			joined = append(joined, w)
+		}
+	}
+	return joined
+}
 
 // withoutLabels removes the rows and columns that only number the others.
 // A line of cells is labels if it counts, and a heading or the frame shows it.
@@ -42,7 +68,7 @@ func withoutLabels(rows []row, headed int) []row {
 // and returns how many columns it names.
 func withoutHeadings(rows []row) (body []row, columns int) {
 	body = rows
-	if len(body) > 3 && isHeading(body[0], body[1], body[1].ruleAbove && !body[2].ruleAbove) {
+	if len(body) > 3 && isHeading(body[0], body[1], body[1].ruleAbove && !body[2].ruleAbove || body[1].heavyAbove && !body[2].heavyAbove) {
 		body, columns = body[1:], len(body[0].cells)
 	}
 	if n := len(body); n > 3 && isHeading(body[n-1], body[n-2], body[n-1].ruleAbove && !body[n-2].ruleAbove && body[0].ruleAbove) {

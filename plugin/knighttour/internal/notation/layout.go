@@ -28,7 +28,9 @@ func (r *reader) layOut() (*tour.Tour, error) {
 	case r.items() == 0 && r.stated != (tour.Size{}):
 		return nil, unreadable("no tour was found: a number alone could only be a board's size")
 	case r.items() == 0:
-		return nil, unreadable("no tour was found: the text is empty or holds only words")
+		return nil, unreadable("no tour was found: every line is empty or is taken for words")
+	case r.items() == 1 && r.sawProse && r.stated.Area() != 1 && r.options.Size.Area() != 1:
+		return nil, unreadable("no tour was found: one square among words is none")
 	case wantsGrid:
 		return nil, unreadable("this is a list of moves, but the problem takes a grid")
 	}
@@ -36,18 +38,23 @@ func (r *reader) layOut() (*tour.Tour, error) {
 }
 
 func (r *reader) layOutGrid() (*tour.Tour, error) {
-	rows := withoutLabels(r.rows, r.headed)
+	rows := withoutLabels(withoutDecoration(r.rows), r.headed)
 	size := tour.Size{Rows: len(rows), Cols: len(rows[0].cells)}
-	t := &tour.Tour{Form: tour.Grid, Size: size, Cells: make([][]int32, len(rows))}
+	t := &tour.Tour{Form: tour.Grid, Size: size, Coordinates: r.options.Naming, Cells: make([][]int32, len(rows))}
 	for i, w := range rows {
 		if t.Cells[i] = w.cells; len(w.cells) != size.Cols {
 			return nil, ragged(rows[0], w, i)
+		}
+		if w.labelled != rows[0].labelled {
+			return nil, unreadable("lines %d and %d: one row has a label and the other has none", rows[0].line, w.line)
 		}
 	}
 	nested := r.deepest > 1
 	switch {
 	case size.Rows > tour.MaxSide || size.Cols > tour.MaxSide:
 		return nil, r.tooLarge()
+	case r.headed > size.Cols:
+		return nil, unreadable("the heading names %d columns, but the rows have %d", r.headed, size.Cols)
 	case size.Area() == 1 && (r.stated == size || r.options.Size == size):
 	case (size.Rows == 1 || size.Cols == 1) && !nested:
 		return nil, unreadable("line %d: a flat list of numbers fits no rule; write the grid in rows", rows[0].line)
@@ -103,7 +110,7 @@ func secondGrid(cells [][]int32) int {
 }
 
 func (r *reader) layOutMoves() (*tour.Tour, error) {
-	t := &tour.Tour{Form: tour.Algebraic, Moves: r.squares}
+	t := &tour.Tour{Form: tour.Algebraic, Moves: r.squares, MayReturn: true}
 	if len(r.pairs) > 0 {
 		t.Form, t.Moves = tour.Pairs, r.pairs
 		if r.firstIsBare && isSizeOfRest(r.pairs) {
@@ -121,11 +128,15 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 	if r.stated != (tour.Size{}) && r.options.Size != (tour.Size{}) && r.stated != r.options.Size {
 		return nil, wrongSize("the first line states the size %s, but the board is %s", r.stated, r.options.Size)
 	}
+	if n := len(t.Moves); n >= fewestMoves && r.stated == (tour.Size{Rows: n, Cols: n}) {
+		return nil, unreadable("the first line of numbers fits no rule: %d counts the moves, where a board's side would stand", n)
+	}
 	if err := settleSize(t, r.stated, r.options.Size); err != nil {
 		return nil, err
 	}
 	area := t.Size.Area()
-	if len(t.Moves) >= area+fewestMoves && (slices.Contains(r.paragraphs, area) || slices.Contains(r.paragraphs, area+1)) {
+	isTwice := len(t.Moves) == 2*area || len(t.Moves) == 2*(area+1)
+	if len(t.Moves) >= area+fewestMoves && (isTwice || slices.Contains(r.paragraphs, area) || slices.Contains(r.paragraphs, area+1)) {
 		return nil, unreadable("a second tour begins after the first %d squares; hand in one at a time", area)
 	}
 	return t, nil

@@ -64,10 +64,10 @@ func (l *lexer) next() token {
 	return t
 }
 
-var colourCode = regexp.MustCompile(`^\x1b\[[0-9;]*m`)
+var terminalCode = regexp.MustCompile(`^\x1b\[[0-9;?]*[A-Za-z]`)
 
 // skipBlanks passes whatever means nothing: spaces of any kind, quotes around
-// cells, a terminal's colour codes, and the end-of-file mark of DOS.
+// cells, Markdown's bold, a terminal's codes, and the end-of-file mark of DOS.
 func (l *lexer) skipBlanks() (skipped bool) {
 	for ; ; skipped = true {
 		text := l.ahead(maxToken)
@@ -82,8 +82,10 @@ func (l *lexer) skipBlanks() (skipped bool) {
 			}
 		case b == '\t', b == '"', b == '\'', b == '`', b == '\v', b == '\f', b == 0x1a:
 			size = 1
+		case b == '*' && bytes.HasPrefix(text, []byte("**")):
+			size = 2
 		case b == 0x1b:
-			size = len(colourCode.Find(text[:min(len(text), maxToken)]))
+			size = len(terminalCode.Find(text[:min(len(text), maxToken)]))
 		case b >= utf8.RuneSelf:
 			r, n := utf8.DecodeRune(text)
 			if unicode.In(r, unicode.Zs, unicode.Cf, unicode.Pi, unicode.Pf) || n == 1 && b == 0xa0 {
@@ -114,6 +116,15 @@ func lex(text []byte, afterMove bool) token {
 	case r == '[':
 		if t, ok := lexRLabel(text); ok {
 			return t
+		}
+		if closed := bytes.IndexByte(text[:min(len(text), 7)], ']'); closed > 0 && closed+1 < len(text) && (isLetter(text[closed+1]) || text[closed+1] == '[') {
+			if name := goTypePattern.Find(text); name != nil {
+				return token{kind: typeName, text: name[:len(name)-1]}
+			}
+		}
+	case r == '#' && size < len(text):
+		if t := lex(text[1:], false); t.kind == ordinal && isDigit(text[1]) {
+			return token{kind: ordinal, a: t.a, text: text[:1+len(t.text)]}
 		}
 	case r == '-' || r == '=':
 		if rest := bytes.TrimLeft(text, "-="); len(rest) > 0 && rest[0] == '>' {
@@ -150,7 +161,7 @@ func kindOf(r rune) kind {
 		return comma
 	case ';':
 		return semicolon
-	case '|', '│', '┃', '║', '¦', '┆', '┊':
+	case '|', '!', '│', '┃', '║', '¦', '┆', '┊':
 		return bar
 	case '>', '→', '⇒', '⟶', '↦', '➔', '➜', '➡':
 		return arrow
@@ -171,6 +182,7 @@ func kindOf(r rune) kind {
 var (
 	decimalPattern    = regexp.MustCompile(`^\d+(\.\d*)?([eE][-+]?\d+)?`)
 	dimensionsPattern = regexp.MustCompile(`^(\d+) ?[xX×] ?(\d+)`)
+	goTypePattern     = regexp.MustCompile(`^(\[\d*\])+[a-z]+\d*\{`)
 	rLabelPattern     = regexp.MustCompile(`^\[(\d+,|,\d+)\]`)
 )
 
@@ -225,7 +237,9 @@ func isOrdinalEnd(rest []byte) bool {
 		return false
 	}
 	_, isSquare := lexSquare(item)
-	return item[0] == '(' || item[0] == '[' || isSquare && item[0] != 'e' || isSquare && len(item) < len(rest)-1
+	_, n := digits(item) // in numpy's "0. 13." the next number has a point too
+	isRow := len(item) < len(rest)-1 && n > 0 && n < len(item) && (item[n] == ' ' || item[n] == ',' || item[n] == '\t')
+	return item[0] == '(' || item[0] == '[' || isSquare || isRow
 }
 
 // endsNumber is false where digits are only the start of a date, a time or a word.

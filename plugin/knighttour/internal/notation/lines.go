@@ -22,8 +22,9 @@ const (
 // A lineClass says what a line is.
 type lineClass struct {
 	kind    lineKind
-	skip    int // for data: how many tokens stand before it, as in "grid ="
-	columns int // for a heading: how many it names
+	skip    int  // for data: how many tokens stand before it, as in "grid ="
+	columns int  // for a heading: how many it names
+	heavy   bool // for a rule: it is drawn double, as under a heading
 }
 
 // plainBytes are those of a line that can only be data.
@@ -46,24 +47,44 @@ func (r *reader) classify() lineClass {
 	if isPlain && !bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("[,")) {
 		return lineClass{kind: dataLine}
 	}
-	r.head = r.head[:0]
 	l := lexer{source: source{buf: head}}
-	for t := l.next(); t.kind != end && t.kind != newline; t = l.next() {
-		r.head = append(r.head, t)
-	}
-	line := tokens(r.head)
+	r.head = r.lexLine(&l, r.head[:0])
+	line := r.head
 	switch columns := line.headingColumns(); {
 	case columns > 0:
 		return lineClass{kind: headingLine, columns: columns}
 	case line.count(word, typeName) > 0:
-		return line.classifyWorded()
+		return r.classifyWorded(line, &l)
 	case line.count(number, square, dimensions, ordinal, opening, closing, control) > 0, line.isRowOfBlanks(len(r.rows)):
 		return lineClass{kind: dataLine}
 	}
-	return lineClass{kind: ruleLine}
+	return lineClass{kind: ruleLine, heavy: slices.ContainsFunc(line, func(t token) bool { return bytes.ContainsAny(t.text, "=═") })}
 }
 
 type tokens []token
+
+// lexLine appends the tokens of a line, up to a // comment.
+func (r *reader) lexLine(l *lexer, line tokens) tokens {
+	for t := r.nextOf(l); t.kind != end && t.kind != newline && !t.isComment(); t = r.nextOf(l) {
+		line = append(line, t)
+	}
+	return line
+}
+
+// nextOf is l.next, but makes a mark of the word by which the problem shows a hole.
+func (r *reader) nextOf(l *lexer) token {
+	t := l.next()
+	switch hole := []byte(r.options.Hole); {
+	case t.kind == word && bytes.Equal(t.text, hole):
+		t.kind = mark
+	case t.kind == dimensions && len(hole) > 0 && bytes.Contains(t.text, hole): // "6 x 2" is then three cells
+		_, n := digits(t.text)
+		l.pos, t.kind, t.text = l.pos-len(t.text)+n, number, t.text[:n]
+	}
+	return t
+}
+
+func (t token) isComment() bool { return t.kind == word && bytes.HasPrefix(t.text, []byte("//")) }
 
 func (line tokens) count(kinds ...kind) (n int) {
 	for i := range line {
@@ -82,7 +103,11 @@ func (line tokens) headingColumns() int {
 	for _, t := range line {
 		switch t.kind {
 		case bar, comma, semicolon, mark:
-		case opening, closing, arrow, colon:
+		case opening, closing:
+			if len(names) > 1 || !t.isOneOf("(", ")") { // but for a corner such as "(index)"
+				return 0
+			}
+		case arrow, colon:
 			return 0
 		default:
 			if names = append(names, t); len(names) == 3 && !follows(names[1], names[2]) {
@@ -94,7 +119,7 @@ func (line tokens) headingColumns() int {
 	if cornered {
 		names = names[1:]
 	}
-	if len(names) < 3 || names[0].kind == number && !cornered {
+	if len(names) < 3 || names[0].kind == number && (!cornered || names[0].a > 1) {
 		return 0
 	}
 	for i := 1; i < len(names); i++ {
@@ -103,7 +128,7 @@ func (line tokens) headingColumns() int {
 		}
 	}
 	// Squares such as a1 a2 a3 are moves, if bad ones, unless no board starts with that letter.
-	if names[0].kind == square && (names[0].a > 0 || !bytes.ContainsAny(names[0].text[:1], "VXc")) {
+	if names[0].kind == square && (names[0].a > 0 || !bytes.ContainsAny(names[0].text[:1], "VXCc")) {
 		return 0
 	}
 	return len(names)
@@ -129,58 +154,10 @@ func (line tokens) isRowOfBlanks(rowsSoFar int) bool {
 	barred := line.count(bar) > 0
 	for i, t := range line {
 		touchesNeighbour := i > 0 && !t.spaced && barred
-		underMarkdownHeader := barred && rowsSoFar <= 1 && t.isOneOf("-", "--")
-		if touchesNeighbour || t.kind == mark && (len(t.text) > 2 || underMarkdownHeader) {
+		underMarkdownHeader := barred && rowsSoFar <= 1 && t.isOneOf("-")
+		if touchesNeighbour || t.kind == mark && (len(t.text) > 2 || t.isOneOf("--") || bytes.ContainsAny(t.text, "=+~") || underMarkdownHeader) {
 			return false
 		}
 	}
 	return line.count(mark) >= 3
-}
-
-// classifyWorded decides about a line that has words. It is prose unless a
-// tour begins in it, or it looks like a row in which a cell was mistyped.
-func (line tokens) classifyWorded() lineClass {
-	first := slices.IndexFunc(line, func(t token) bool { return t.kind != bar && t.kind != opening })
-	cells, words := line.count(number, square), line.count(word, typeName)
-	switch lead := line[first]; {
-	case lead.kind == number && cells >= 3 && cells > words, lead.kind == square && cells >= words, lead.isSingleLetter() && words == 1 && cells >= 3 && line.count(colon, opening) == 0:
-		return lineClass{kind: dataLine}
-	case lead.isOneOf("step", "move", "row") && words == 1 && cells > 0 && line[first+1].kind == ordinal:
-		return lineClass{kind: dataLine, skip: first + 1}
-	}
-	start := 0
-	for i := 0; i <= len(line); i++ {
-		if i < len(line) && line[i].kind != word && line[i].kind != colon {
-			continue
-		}
-		if line[start:i].beginsTour(i == len(line)) {
-			return lineClass{kind: dataLine, skip: start}
-		}
-		start = i + 1
-	}
-	if first > 0 && cells >= 3 && cells > words {
-		return lineClass{kind: dataLine}
-	}
-	return lineClass{kind: proseLine}
-}
-
-// beginsTour reports whether a stretch without words holds more than a title
-// would: three squares, six numbers, nested brackets, or a bracket left open.
-func (stretch tokens) beginsTour(endsLine bool) bool {
-	if stretch.count(square) >= 3 || stretch.count(number) >= 6 {
-		return true
-	}
-	depth, nested, onlyParentheses := 0, false, true
-	for _, t := range stretch {
-		switch t.kind {
-		case opening:
-			depth++
-			onlyParentheses = onlyParentheses && t.text[0] == '('
-		case closing:
-			depth--
-		case number:
-			nested = nested || depth >= 2
-		}
-	}
-	return nested || endsLine && depth > 0 && (!onlyParentheses || stretch.count(number, square) >= 3)
 }

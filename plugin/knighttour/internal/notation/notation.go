@@ -32,8 +32,10 @@ type Options struct {
 	Kind        Kind
 	Size        tour.Size // binds a list of moves; Numbers needs it
 	Coordinates tour.Coordinates
-	OriginKnown bool // otherwise pairs count from 0 if one holds a 0, and else from 1
-	SkipWords   int  // the length of a required heading
+	OriginKnown bool             // otherwise pairs count from 0 if one holds a 0, and else from 1
+	Naming      tour.Coordinates // how messages name a grid's squares
+	Hole        string           // a word that stands for a blank cell
+	SkipWords   int              // the length of a required heading
 }
 
 // A Refusal is the contestant's fault. Any other error from Read is not.

@@ -2,6 +2,7 @@ package notation
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
@@ -14,28 +15,29 @@ const maxDepth = 16
 type reader struct {
 	lexer
 	options Options
-	head    []token // scratch space for classify
+	head    tokens // scratch space for classify
 	line    int
 
-	brackets     []byte // those now open
-	deepest      int
-	itemsAtOpen  [maxDepth]int
-	ended        bool // words or a closing bracket have ended the tour
-	lastOrdinal  int32
-	ordinalCount int
+	brackets                 []byte // those now open
+	deepest                  int
+	itemsAtOpen              [maxDepth]int
+	ended                    bool // words or a closing bracket have ended the tour
+	lastOrdinal, ordinalStep int32
+	ordinalCount             int
 
-	run          run
-	rows         []row
-	spare        []int32       // what is left of the latest allocation for rows
-	room         []int32       // the first such allocation
-	pairs        []tour.Square // as written, not yet counted from 0
-	squares      []tour.Square
-	firstIsBare  bool  // the first pair stood alone on its line, as a size would
-	paragraphs   []int // how many moves came before each of the latest empty lines
-	stated       tour.Size
-	headed       int // the columns that a heading names
-	ruleAbove    bool
-	splitFromBar bool
+	run                   run
+	rows                  []row
+	spare                 []int32       // what is left of the latest allocation for rows
+	room                  []int32       // the first such allocation
+	pairs                 []tour.Square // as written, not yet counted from 0
+	squares               []tour.Square
+	firstIsBare           bool  // the first pair stood alone on its line, as a size would
+	paragraphs            []int // how many moves came before each of the latest empty lines
+	stated                tour.Size
+	headed                int // the columns that a heading names
+	ruleAbove, heavyAbove bool
+	sawProse              bool
+	splitFromBar          bool
 }
 
 // reset readies r for another text. It keeps the small buffers, since
@@ -89,11 +91,11 @@ func (r *reader) readLine() error {
 		}
 		return r.readData()
 	case proseLine:
-		r.ended = r.ended || r.hasBegun()
+		r.ended, r.sawProse = r.ended || r.hasBegun(), true
 	case headingLine:
 		r.headed = max(r.headed, class.columns)
 	case ruleLine:
-		r.ruleAbove = true
+		r.ruleAbove, r.heavyAbove = true, class.heavy
 	}
 	return r.skipLine(false)
 }
@@ -129,7 +131,8 @@ func (r *reader) readData() error {
 		if len(r.run.cells) > tour.MaxSide+2 && r.run.isUniform() {
 			return r.tooLarge()
 		}
-		t := r.next()
+		previous := r.previous
+		t := r.nextOf(&r.lexer)
 		var err error
 		switch t.kind {
 		case end, newline:
@@ -137,9 +140,11 @@ func (r *reader) readData() error {
 		case number:
 			r.run.add(t.a)
 		case mark:
-			r.run.add(tour.Blank)
+			if isDottedPair := t.isOneOf(".") && len(r.run.cells) == 1 && r.isInside('('); !isDottedPair {
+				r.run.add(tour.Blank)
+			}
 		case comma, semicolon, bar, arrow:
-			r.run.separate(t)
+			r.run.separate(t, len(r.brackets) > 0)
 			r.run.looseCommas = r.run.looseCommas || t.kind == comma && bytes.HasPrefix(r.ahead(1), []byte(" "))
 		case square:
 			err = r.addSquare(t)
@@ -155,16 +160,26 @@ func (r *reader) readData() error {
 				err = r.stateSize(t.a, t.b)
 			}
 		case opening, closing:
+			if t.kind == closing && previous == opening && len(r.brackets) > 1 {
+				return wrongSize("line %d: a row is empty", r.line)
+			}
 			err = r.bracket(t)
 		case typeName:
 		case word:
-			if r.ended && len(r.run.cells) == 0 {
+			switch isLabel := t.isSingleLetter() && !r.run.hasNumbers() && !r.run.labelled && len(r.brackets) == 0; {
+			case t.isComment():
+				return errors.Join(r.endRun(false), r.skipLine(false))
+			case isLabel && len(r.squares)+len(r.pairs) < 2:
+				err = r.dropOrdinal(int32(t.text[0] | 0x20))
+			case r.mayEndInWords():
 				return r.readTrailingWords()
+			default:
+				err = r.misplaced(t)
 			}
-			if !t.isSingleLetter() || r.run.hasNumbers() || r.run.labelled {
-				return r.misplaced(t)
+		case colon:
+			if !r.run.labelled || len(r.run.cells) > 0 {
+				err = r.misplaced(t)
 			}
-			err = r.dropOrdinal(int32(t.text[0] | 0x20))
 		default:
 			err = r.misplaced(t)
 		}
@@ -187,23 +202,42 @@ func (r *reader) endLine(wasEmpty bool) error {
 	return err
 }
 
-// readTrailingWords passes what follows the last bracket, such as "dtype=int32)".
+func (r *reader) isInside(bracket byte) bool {
+	return len(r.brackets) > 0 && r.brackets[len(r.brackets)-1] == bracket
+}
+
+// mayEndInWords is true after a tour's last bracket, and after a list's last
+// move, perhaps inside a remark such as "(25 squares)".
+func (r *reader) mayEndInWords() bool {
+	isList := len(r.squares)+len(r.pairs) > 1 && !r.isInside('[')
+	return len(r.run.cells) == 0 && (r.ended || isList) || len(r.run.cells) == 1 && r.isInside('(') && (r.ended || isList)
+}
+
+// readTrailingWords passes the rest of the tour's last line, unless more of a tour is in it.
 func (r *reader) readTrailingWords() error {
-	r.head = r.head[:0]
-	if class := r.classify(); class.kind == dataLine && (len(r.head) == 0 || tokens(r.head).count(number, square) >= 3) {
-		return r.readData()
+	r.run.reset()
+	r.ended = true
+	text := r.ahead(headSize)
+	rest := r.lexLine(&lexer{source: source{buf: text[:min(len(text), headSize)]}}, nil)
+	if rest.count(square) > 0 || rest.count(number) >= 3 || rest.count(number) == 2 && len(r.pairs) > 0 {
+		return r.refuse("a second tour, or a word in the middle of the first")
 	}
 	return r.skipLine(true)
 }
 
 func (r *reader) bracket(t token) error {
-	if t.kind == closing && t.text[0] == ')' && len(r.brackets) == 0 && len(r.run.cells) == 1 {
-		value := r.run.cells[0] // "3) a1"
+	if len(r.brackets) == 0 && len(r.run.cells) == 1 && r.run.hasNumbers() && (t.kind == opening || t.text[0] == ')') {
+		value := r.run.cells[0] // "3) a1", or "3 (0,0)"
 		r.run.reset()
-		return r.dropOrdinal(value)
+		if err := r.dropOrdinal(value); err != nil || t.kind == closing {
+			return err
+		}
+	}
+	if len(r.brackets) > 0 && r.run.emptyCells > 0 {
+		return r.refuse("a cell is empty")
 	}
 	if t.kind == opening && !r.run.hasNumbers() {
-		r.run.reset() // a list's bullet, or a dash between pairs
+		r.run.cells, r.run.gaps = r.run.cells[:0], r.run.gaps[:0] // a list's bullet, or a dash between pairs
 	}
 	if err := r.endRun(true); err != nil {
 		return err
@@ -247,10 +281,11 @@ func (r *reader) dropOrdinal(value int32) error {
 	if err := r.endRun(false); err != nil {
 		return err
 	}
-	if step := value - r.lastOrdinal; r.ordinalCount > 0 && step != 1 && step != -1 {
+	step := value - r.lastOrdinal
+	if r.ordinalCount > 0 && step != 1 && step != -1 || r.ordinalCount > 1 && step != r.ordinalStep {
 		return r.refuse("the labels of the rows or moves do not count on here")
 	}
-	r.lastOrdinal, r.run.labelled = value, true
+	r.lastOrdinal, r.ordinalStep, r.run.labelled = value, step, true
 	r.ordinalCount++
 	return nil
 }

@@ -37,7 +37,8 @@ type row struct {
 	cells                 []int32
 	line                  int
 	bracketed, barred     bool
-	labelled, ruleAbove   bool
+	labelled              bool
+	ruleAbove, heavyAbove bool
 	leftLabel, rightLabel bool // bars set that cell apart from the others
 }
 
@@ -52,10 +53,10 @@ func (u *run) add(value int32) {
 	u.cells, u.gaps, u.pending = append(u.cells, value), append(u.gaps, g), 0
 }
 
-func (u *run) separate(t token) {
+func (u *run) separate(t token, inBrackets bool) {
 	g := gapOf[t.kind]
 	// "||" is one bar in a wiki's table.
-	if g == u.pending && len(u.cells) > 0 && g != arrowGap && (g != barGap || t.spaced) {
+	if g == u.pending && (len(u.cells) > 0 || inBrackets) && g != arrowGap && (g != barGap || t.spaced) {
 		u.emptyCells = min(u.emptyCells+1, tour.MaxSide)
 	}
 	u.pending = max(u.pending, g)
@@ -95,11 +96,16 @@ func (r *reader) endRun(atBracket bool) error {
 	if len(r.squares) > 0 && !u.hasNumbers() {
 		return nil // a full stop, or a dash before the next line's move
 	}
+	if u.pending == barGap && u.emptyCells > 0 { // a frame shows these cells; a spreadsheet's trailing commas do not
+		u.emptyCells--
+		u.add(tour.Blank)
+		u.pending = barGap
+	}
 	if r.splitFromBar {
 		return r.refuse("bars split the line above into rows, so it must be the only one")
 	}
-	template := row{line: r.line, bracketed: atBracket || len(r.brackets) > 0, labelled: u.labelled, ruleAbove: r.ruleAbove}
-	r.ruleAbove = false
+	template := row{line: r.line, bracketed: atBracket || len(r.brackets) > 0, labelled: u.labelled, ruleAbove: r.ruleAbove, heavyAbove: r.heavyAbove}
+	r.ruleAbove, r.heavyAbove = false, false
 	splitter := u.rowGap()
 	if splitter == 0 {
 		return r.addRow(u.framed(template), !template.bracketed && !u.labelled && u.kinds <= spaceGap|commaGap)

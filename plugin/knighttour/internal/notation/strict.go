@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -12,7 +13,7 @@ import (
 
 func readNumbers(data checker.Data, options Options) (*tour.Tour, error) {
 	s := scanAfterHeading(data, options)
-	t := &tour.Tour{Form: tour.Grid, Size: options.Size}
+	t := &tour.Tour{Form: tour.Grid, Size: options.Size, Coordinates: options.Naming}
 	for len(t.Cells) < t.Size.Rows && s.Err() == nil {
 		cells := make([]int32, t.Size.Cols)
 		for i := range cells {
@@ -35,7 +36,7 @@ func readSquares(data checker.Data, options Options) (*tour.Tour, error) {
 			break
 		}
 		sq, ok := lexLoneSquare([]byte(text))
-		if !ok || len(sq.text) != len(text) {
+		if !ok || len(sq.text) != len(text) || len(strings.TrimRight(text, "0123456789")) != len(tour.ColumnLetters(int(sq.b))) {
 			line, column := s.Position()
 			return nil, unreadable("line %d, column %d: expected a square such as a1, found %s", line, column, checker.Quote(text))
 		}

@@ -9,7 +9,7 @@ import (
 // checkMoves walks a list of squares and stops at its first fault.
 func (j *judge) checkMoves() *Fault {
 	moves, size := j.Moves, j.Tour.Size
-	returns := len(moves) == j.squares+1 && len(moves) > 2 && moves[0] == moves[len(moves)-1]
+	returns := j.MayReturn && len(moves) == j.squares+1 && len(moves) > 2 && moves[0] == moves[len(moves)-1]
 	if returns {
 		moves = moves[:len(moves)-1]
 	}

@@ -15,7 +15,8 @@ const Either int32 = -1
 // A Range is the lengths that a side may have.
 type Range struct{ Min, Max int }
 
-func (r Range) holds(n int) bool { return r.Min <= n && n <= r.Max }
+// Holds reports whether a side may be n long.
+func (r Range) Holds(n int) bool { return r.Min <= n && n <= r.Max }
 
 func (r Range) String() string {
 	if r.Min == r.Max {
@@ -116,9 +117,9 @@ func (j *judge) checkSize() *Fault {
 		return faultAt(nil, "wrong_size", "the board must be %s, not %s", wanted, size)
 	case j.Square && size.Rows != size.Cols:
 		return faultAt(nil, "wrong_size", "the board must be square, not %s", size)
-	case !j.Rows.holds(size.Rows):
+	case !j.Rows.Holds(size.Rows):
 		return faultAt(nil, "wrong_size", "the board must have %s rows, not %d", j.Rows, size.Rows)
-	case !j.Cols.holds(size.Cols):
+	case !j.Cols.Holds(size.Cols):
 		return faultAt(nil, "wrong_size", "the board must have %s columns, not %d", j.Cols, size.Cols)
 	}
 	return nil

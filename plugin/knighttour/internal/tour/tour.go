@@ -68,7 +68,8 @@ type Tour struct {
 	Size        Size
 	Cells       [][]int32   // for a Grid: Size.Rows rows of Size.Cols steps
 	Moves       []Square    // for the other forms; they may leave the board
-	Coordinates Coordinates // for Pairs: how they were written
+	Coordinates Coordinates // how its squares are named, unless it is Algebraic
+	MayReturn   bool        // the list may name its first square again at the end
 }
 
 // Name writes a square as the tour's author would.

@@ -27,9 +27,10 @@ CREATE TABLE judgings (
     result        TEXT,
     PRIMARY KEY (submission_id, round)
 );
-CREATE INDEX judgings_pending ON judgings (queued_at) WHERE status <> 'done';
+CREATE INDEX judgings_pending ON judgings (round, queued_at) WHERE status <> 'done';
 
 CREATE TABLE workers (
     id      TEXT PRIMARY KEY,
-    seen_at BIGINT NOT NULL
+    seen_at BIGINT NOT NULL,
+    digests TEXT NOT NULL -- of the problems that it holds, split by spaces
 );

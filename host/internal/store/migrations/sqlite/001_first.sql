@@ -27,4 +27,4 @@ CREATE TABLE judgings (
     result        TEXT,
     PRIMARY KEY (submission_id, round)
 );
-CREATE INDEX judgings_pending ON judgings (queued_at) WHERE status <> 'done';
+CREATE INDEX judgings_pending ON judgings (round, queued_at) WHERE status <> 'done';

@@ -1,0 +1,3 @@
+name: First release
+start: 2026-12-01T10:00:00Z
+problems: {A: knighttour}
