@@ -32,6 +32,12 @@ func browser(t *testing.T) context.Context {
 	return ctx
 }
 
+func ask[T any](ctx context.Context, t *testing.T, action chromedp.Action[T]) T {
+	answer, err := chromedp.Run(ctx, action)
+	testenv.Must(t, err)
+	return answer
+}
+
 func TestPage(t *testing.T) {
 	testenv.Need(t, "python3", "bwrap")
 	ctx := browser(t)
@@ -40,25 +46,18 @@ func TestPage(t *testing.T) {
 		"data/sample/1.in": "<img id=injected>", "data/sample/1.ans": "3", "a.py": "print('<img/id=injected>')",
 	})
 	n := start(t, tokens, "serve", "--data", t.TempDir(), "--problems", filepath.Dir(hostile))
-	do := func(actions ...chromedp.Action) { testenv.Must(t, chromedp.Run(ctx, actions...)) }
-	holds := func(script string) (result bool) {
-		do(chromedp.Evaluate("Boolean("+script+")", &result))
-		return result
-	}
+	do := func(actions ...chromedp.Action[chromedp.Void]) { testenv.Must(t, chromedp.Do(ctx, actions...)) }
+	holds := func(script string) bool { return ask(ctx, t, chromedp.Evaluate[bool]("Boolean("+script+")")) }
 	shows := func(text, screenshot string) {
 		t.Helper()
 		testenv.Eventually(t, "the page shows "+text, func() bool {
-			var shown string
-			do(chromedp.Evaluate("document.body.innerText", &shown))
-			return strings.Contains(shown, text)
+			return strings.Contains(ask(ctx, t, chromedp.Evaluate[string]("document.body.innerText")), text)
 		})
 		if !holds("document.documentElement.scrollWidth <= document.documentElement.clientWidth && !document.getElementById('injected')") {
 			t.Errorf("with %q, the page is too wide or holds a user's markup", text)
 		}
 		if *screenshots != "" && screenshot != "" {
-			var png []byte
-			do(chromedp.FullScreenshot(&png, 100))
-			testenv.Must(t, os.WriteFile(filepath.Join(*screenshots, screenshot), png, 0o644))
+			testenv.Must(t, os.WriteFile(filepath.Join(*screenshots, screenshot), ask(ctx, t, chromedp.FullScreenshot(100)), 0o644))
 		}
 	}
 
@@ -79,9 +78,9 @@ func TestPage(t *testing.T) {
 	testenv.Eventually(t, "the picture is drawn", func() bool { return holds("document.querySelector('#result img')?.naturalWidth") })
 
 	// On a phone.
-	do(chromedp.EmulateViewport(360, 700), chromedp.SetValue("#problem", "sample", chromedp.ByID))
+	do(chromedp.EmulateViewport(360, 700), chromedp.SetValue(chromedp.ID("problem"), "sample"))
 	shows("n ≤ 10⁹", "")
-	do(chromedp.SetUploadFiles("#file", []string{hostile + "/a.py"}, chromedp.ByID), chromedp.Click("#judge", chromedp.ByID))
+	do(chromedp.SetUploadFiles(chromedp.ID("file"), []string{hostile + "/a.py"}), chromedp.Click(chromedp.ID("judge")))
 	shows(`"<img/id=injected>", is wrong`, "phone.png")
 	if !holds("document.querySelectorAll('#result tr').length === 2") {
 		t.Error("there is no table of cases")

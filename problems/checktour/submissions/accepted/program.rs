@@ -1,5 +1,6 @@
 fn main() {
-    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut text = String::new();
+    std::io::stdin().read_line(&mut text).unwrap();
     let steps: Vec<usize> = text.split(|c: char| !c.is_ascii_digit()).filter_map(|s| s.parse().ok()).collect();
     let n = text.matches('[').count() - 1;
     let mut path = vec![0; n * n];
