@@ -2,6 +2,8 @@ package knighttour_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -193,6 +195,29 @@ func TestLargeBoards(t *testing.T) {
 			if v, err := validate(text, false); err != nil || v.Code() != want {
 				t.Errorf("%s: got %s: %s, %v; want %s", name, v.Code(), v.Message(), err, want)
 			}
+		}
+	}
+}
+
+// Wide plain rows take a short cut, and numbers in quotes take none.
+func TestShortCutsChangeNoReading(t *testing.T) {
+	var counting walk // no tour, so that the message tells how it was read
+	for counting.rows, counting.cols = 8, 300; len(counting.path) < 8*300; {
+		counting.path = append(counting.path, square{len(counting.path) / 300, len(counting.path) % 300})
+	}
+	lines := strings.SplitAfter(counting.plain(1), "\n")[:8]
+	random := rand.New(rand.NewPCG(1, 2))
+	oddities := []string{"", " ", "\r", "\n", "\t", " x", "x", " 7", "7", ".5", ",", " |", " -", "-", "0000000000", "\x00", " \r 7"}
+	for range 400 {
+		changed := slices.Clone(lines)
+		line := &changed[random.IntN(len(lines))]
+		at := []int{0, len(*line) - 1, strings.LastIndex(*line, " ")}[random.IntN(3)]
+		*line = (*line)[:at] + oddities[random.IntN(len(oddities))] + (*line)[at:]
+		quick, _ := validate(strings.Join(changed, ""), false)
+		slow, _ := validate(strings.ReplaceAll(strings.Join(changed, ""), " ", `" "`), false)
+		place := func(v checker.Verdict) string { return strings.Split(v.Message(), `"`)[0] } // a quotation may differ
+		if quick.Code() != slow.Code() || place(quick) != place(slow) {
+			t.Fatalf("a line ends %q\nquickly: %s\nslowly: %s", (*line)[len(*line)-20:], quick.Message(), slow.Message())
 		}
 	}
 }

@@ -244,7 +244,7 @@ func isOrdinalEnd(rest []byte) bool {
 
 // endsNumber is false where digits are only the start of a date, a time or a word.
 func endsNumber(rest []byte) bool {
-	if len(rest) == 0 || isBlank(rest) {
+	if len(rest) == 0 || followsNumber[rest[0]] || isBlank(rest) {
 		return true
 	}
 	k := lex(rest[:min(len(rest), utf8.UTFMax)], true).kind

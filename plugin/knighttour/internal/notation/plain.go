@@ -6,65 +6,59 @@ import (
 )
 
 // readPlainNumbers is a short cut through the lexer for what nearly all of a
-// large grid is: unsigned integers of up to nine digits, split by spaces, tabs
-// or single commas. It stops before anything else, and reports whether it took a number.
+// large grid is: unsigned integers of up to nine digits, with spaces and at most
+// one separator between them. It stops before anything else, and reports whether it took a number.
 func (r *reader) readPlainNumbers() bool {
 	u := &r.run
 	if u.emptyCells > 0 || r.previous == square {
 		return false
 	}
 	text := r.ahead(2 * maxToken)
-	cells, gaps, kinds, pending := u.cells, u.gaps, u.kinds, u.pending
-	done := 0
-	for i := 0; i+16 <= len(text); {
+	done, pending := 0, u.pending
+	for i := 0; i+lookAhead <= len(text); {
 		if b := text[i]; b == ' ' || b == '\t' {
 			i++
 			continue
+		} else if g := plainGaps[b]; g != 0 && pending == 0 {
+			u.looseCommas = u.looseCommas || b == ',' && text[i+1] == ' '
+			pending, i = g, i+1
+			continue
 		}
-		value, n := eightDigits(binary.LittleEndian.Uint64(text[i:]))
-		// Neighbours are mostly equally long. With a branch for each length, the
-		// processor goes on to the next number before it has measured this one.
-		switch {
-		case n == 8 && isDigit(text[i+8]):
-			value, i = value*10+int32(text[i+8]-'0'), i+9
-		case n == 8:
-			i += 8
-		case n == 7:
-			i += 7
-		case n == 2:
-			i += 2
-		default:
-			i += n
-		}
-		after := text[i]
-		// A space and an x may begin the "5 x 5" of a size.
-		if n == 0 || !endsPlainNumber[after] || after == ' ' && text[i+1] >= 'X' {
+		value, n := plainNumber(text[i:])
+		if i += n; n == 0 || !endsPlainNumber(text[i], text[i+1]) {
 			break
 		}
 		g := max(pending, spaceGap)
-		if len(cells) > 0 {
-			kinds |= g
+		if len(u.cells) > 0 {
+			u.kinds |= g
 		}
-		cells, gaps, pending = append(cells, value), append(gaps, g), 0
+		u.cells, u.gaps, pending = append(u.cells, value), append(u.gaps, g), 0
 		done = i
-		if after == ',' {
-			pending, done = commaGap, i+1
-			u.looseCommas = u.looseCommas || text[i+1] == ' '
-		} else if after != ' ' && after != '\t' {
-			break
-		}
-		i++
 	}
-	if done == 0 {
-		return false
+	if done > 0 {
+		r.pos, r.previous, u.pending = r.pos+done, number, 0
 	}
-	u.cells, u.gaps, u.kinds, u.pending = cells, gaps, kinds, pending
-	r.pos += done
-	r.previous = number
-	return true
+	return done > 0
 }
 
-var endsPlainNumber = [256]bool{' ': true, '\t': true, ',': true, '\n': true, '\r': true, ']': true, ')': true, '}': true}
+const lookAhead = 16
+
+var plainGaps = [256]gap{',': commaGap, ';': semicolonGap, '|': barGap}
+
+var followsNumber = [256]bool{' ': true, '\t': true, ',': true, ';': true, '|': true, '\n': true, '\r': true, ']': true, ')': true, '}': true}
+
+// endsPlainNumber is false before a space and an x, which may be the "5 x 5" of a size.
+func endsPlainNumber(next, after byte) bool {
+	return followsNumber[next] && (next != ' ' || after < 'X' || after == '|')
+}
+
+// plainNumber parses up to nine leading digits of text, which has at least that many bytes.
+func plainNumber(text []byte) (value int32, n int) {
+	if value, n = eightDigits(binary.LittleEndian.Uint64(text)); n == 8 && isDigit(text[8]) {
+		return value*10 + int32(text[8]-'0'), 9
+	}
+	return value, n
+}
 
 // eightDigits parses the leading digits of eight little-endian bytes at once.
 func eightDigits(chunk uint64) (value int32, n int) {

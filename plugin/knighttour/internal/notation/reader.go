@@ -53,7 +53,9 @@ func (r *reader) read() (*tour.Tour, error) {
 	r.skipWords(r.options.SkipWords)
 	var err error
 	for r.skipBlanks(); err == nil && len(r.ahead(1)) > 0; r.skipBlanks() {
-		err = r.readLine()
+		if err = r.readLine(); err == nil {
+			r.readBulk()
+		}
 	}
 	switch {
 	case r.err != nil:

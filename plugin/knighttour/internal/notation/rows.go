@@ -36,6 +36,7 @@ type run struct {
 type row struct {
 	cells                 []int32
 	line                  int
+	plain                 bool // only spaces and tabs split it
 	bracketed, barred     bool
 	labelled              bool
 	ruleAbove, heavyAbove bool
@@ -126,7 +127,7 @@ func (r *reader) endRun(atBracket bool) error {
 
 // framed returns the whole run as a row.
 func (u *run) framed(w row) row {
-	w.cells = u.cells
+	w.cells, w.plain = u.cells, u.kinds == spaceGap && !w.bracketed && !w.labelled
 	opens, closes := u.gaps[0] == barGap, u.pending == barGap
 	w.barred = opens || closes || u.kinds&barGap != 0
 	if n := len(u.cells); n > 3 {

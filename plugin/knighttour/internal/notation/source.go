@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	bufferSize = 256 << 10
+	bufferSize = 1 << 20
 	wholeSize  = 64 << 10 // data up to this size needs no sliding
 	padding    = "                "
 )
