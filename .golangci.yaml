@@ -37,10 +37,10 @@ linters:
           files: ["**/problems/**"]
           deny: [*no-host, *no-plugin, {pkg: github.com/arbiter/arbiter/shared, desc: problems are data}]
         host:
-          files: ["**/host/**", "!**/host/cmd/**", "!$test"]
+          files: ["**/host/**", "!${config-path}/host/cmd/**", "!$test"]
           deny: [*no-plugin]
         river:
-          files: ["$all", "!**/host/internal/queue/**"]
+          files: ["$all", "!${config-path}/host/internal/queue/**"]
           deny: [{pkg: github.com/riverqueue, desc: only the queue knows River}]
   exclusions:
     rules:

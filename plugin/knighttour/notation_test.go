@@ -165,6 +165,7 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a square among words", "a1\nNo solution", "unreadable", ""},
 		{"a flat list", strings.ReplaceAll(grid, "\n", " "), "unreadable", "flat"},
 		{"a word in a row", strings.Replace(grid, " ", " x ", 1), "unreadable", `"x"`},
+		{"a spreadsheet's error", strings.Replace(grid, "0", "#N/A", 1), "unreadable", "N/A"},
 		{"a fraction", strings.Replace(grid, " ", ".5 ", 1), "unreadable", "0.5"},
 		{"an empty cell", "1,4,7,10\n8,,2,5\n3,6,9,12", "incomplete", "(1,1)"},
 		{"zeros for unvisited", "1 4 7 0\n8 0 2 5\n3 6 9 0", "incomplete", "9 of 12"},
@@ -214,7 +215,7 @@ func TestShortCutsChangeNoReading(t *testing.T) {
 		at := []int{0, len(*line) - 1, strings.LastIndex(*line, " ")}[random.IntN(3)]
 		*line = (*line)[:at] + oddities[random.IntN(len(oddities))] + (*line)[at:]
 		quick, _ := validate(strings.Join(changed, ""), false)
-		slow, _ := validate(strings.ReplaceAll(strings.Join(changed, ""), " ", `" "`), false)
+		slow, _ := validate(strings.ReplaceAll(strings.Join(changed, ""), " ", ` "`), false)
 		place := func(v checker.Verdict) string { return strings.Split(v.Message(), `"`)[0] } // a quotation may differ
 		if quick.Code() != slow.Code() || place(quick) != place(slow) {
 			t.Fatalf("a line ends %q\nquickly: %s\nslowly: %s", (*line)[len(*line)-20:], quick.Message(), slow.Message())

@@ -1,6 +1,7 @@
 package checker_test
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -25,7 +26,7 @@ func TestDataIsTheSameInMemoryAndInAFile(t *testing.T) {
 		whole, _ := d.Bytes()
 		tail := make([]byte, 5)
 		n, err := d.ReadAt(tail, 7)
-		if d.Size() != 10 || string(streamed) != "0123456789" || string(whole) != "0123456789" || string(tail[:n]) != "789" || err != io.EOF {
+		if d.Size() != 10 || string(streamed) != "0123456789" || string(whole) != "0123456789" || string(tail[:n]) != "789" || !errors.Is(err, io.EOF) {
 			t.Errorf("size %d, streamed %q, whole %q, tail %q, %v", d.Size(), streamed, whole, tail[:n], err)
 		}
 	}

@@ -48,11 +48,12 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 					host.Finding
 				}{ref, f})
 			})
-			if errors.Is(err, host.ErrUnknownProblem) || errors.Is(err, host.ErrBrokenProblem) {
+			switch {
+			case errors.Is(err, host.ErrUnknownProblem) || errors.Is(err, host.ErrBrokenProblem):
 				unloadable = append(unloadable, err)
-			} else if err != nil {
+			case err != nil:
 				return err
-			} else if *format == "text" {
+			case *format == "text":
 				a.out.Printf("%s: %d ok, %d failed, %d warned, %d skipped\n", report.Name(ref), counts[host.Passed], counts[host.Failed], counts[host.Warned], counts[host.Skipped])
 			}
 		}

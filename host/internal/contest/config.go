@@ -92,7 +92,7 @@ type startTime struct{ time.Time }
 
 func (s *startTime) UnmarshalYAML(node *yaml.Node) (err error) {
 	text := strings.ReplaceAll(strings.Replace(node.Value, " ", "T", 1), " ", "")
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if s.Time, err = time.ParseInLocation(layout, text, time.Local); err == nil {
 			return nil
 		}

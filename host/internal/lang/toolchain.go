@@ -40,17 +40,17 @@ func (l *Language) findToolchain() (*Toolchain, error) {
 		if err != nil {
 			return nil, l.notInstalled(command[0])
 		}
-		real, err := filepath.EvalSymlinks(tool)
+		resolved, err := filepath.EvalSymlinks(tool)
 		if err != nil {
 			return nil, err
 		}
-		info, err := os.Stat(real)
+		info, err := os.Stat(resolved)
 		if err != nil {
 			return nil, err
 		}
 		t.Tools[command[0]], t.First, bins = tool, cmp.Or(t.First, tool), append(bins, filepath.Dir(tool))
-		t.Reads = slices.Concat(t.Reads, installation(tool), installation(real))
-		t.Stamp += fmt.Sprintln(real, info.Size(), info.ModTime().Unix())
+		t.Reads = slices.Concat(t.Reads, installation(tool), installation(resolved))
+		t.Stamp += fmt.Sprintln(resolved, info.Size(), info.ModTime().Unix())
 	}
 	for _, home := range homes {
 		t.Reads = append(t.Reads, installation(filepath.Join(home, "bin", l.Home[0]))...)
@@ -102,14 +102,14 @@ func findTool(name string, homes []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	real, err := filepath.EvalSymlinks(tool)
+	resolved, err := filepath.EvalSymlinks(tool)
 	if err != nil {
 		return "", err
 	}
-	if filepath.Base(real) == "ccache" { // it would need its cache; the compiler behind it does not
+	if filepath.Base(resolved) == "ccache" { // it would need its cache; the compiler behind it does not
 		return exec.LookPath(filepath.Join("/usr/bin", name))
 	}
-	return real, nil
+	return resolved, nil
 }
 
 // installation returns what must be readable for a tool to work: the folder
@@ -117,8 +117,8 @@ func findTool(name string, homes []string) (string, error) {
 func installation(tool string) []string {
 	prefix := filepath.Dir(filepath.Dir(tool))
 	home, _ := os.UserHomeDir()
-	if real, err := filepath.EvalSymlinks(home); err == nil {
-		home = real
+	if resolved, err := filepath.EvalSymlinks(home); err == nil {
+		home = resolved
 	}
 	toHome, _ := filepath.Rel(prefix, home)
 	switch {

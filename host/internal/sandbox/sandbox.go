@@ -15,7 +15,7 @@ import (
 // LaunchCommand is the hidden sub-command that makes this executable the launcher.
 const LaunchCommand = "__launch"
 
-// DirPlaceholder, in a command or variable, stands for the program's working directory.
+// DirPlaceholder stands for the program's working directory in a command or variable.
 const DirPlaceholder = "{dir}"
 
 // A Spec is one run of a program.

@@ -80,7 +80,7 @@ func First(n, count int) (grids []Grid) {
 // Large returns a tour from the corner by Warnsdorff's rule, with ties going to
 // the square farthest from the centre. That can fail, so it tries the moves in other orders.
 func Large(n int) (Grid, error) {
-	for turn := range len(moves) {
+	for turn := range moves {
 		order := slices.Concat(moves[turn:], moves[:turn])
 		g, step := empty(n, n), 0
 		for r, c := 0, 0; r >= 0; step++ {

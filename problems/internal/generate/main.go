@@ -96,7 +96,7 @@ func (d testData) checkTour(random *rand.Rand) {
 	add("zero-apart", board{3, 3}, []square{{1, 1}, {1, 2}, {2, 0}, {0, 1}, {2, 2}, {1, 0}, {0, 2}, {2, 1}, {0, 0}})
 	add("starts-in-first-row", five, five.walk(random, square{0, 4}, nil, 0))
 	add("starts-in-first-column", seven, seven.walk(random, square{2, 0}, nil, 0))
-	anyJump := func(from, to square) bool { return true }
+	anyJump := func(_, _ square) bool { return true }
 	add("no-tour-exists", board{4, 4}, board{4, 4}.walk(random, square{}, anyJump, 15))
 	for _, b := range []board{five, six} {
 		add("bad-first-move", b, b.walk(random, square{}, anyJump, 1))

@@ -139,8 +139,8 @@ func lex(text []byte, afterMove bool) token {
 		return lexWord(text)
 	case mark:
 		n := span(text, func(r rune) bool { return kindOf(r) == mark })
-		if n < len(text) && isDigit(text[n]) && !afterMove {
-			return wholeWord(text) // #1, .5
+		if n < len(text) && !afterMove && (isDigit(text[n]) || r == '#' && isLetter(text[n])) {
+			return wholeWord(text) // #1, #N/A, .5
 		}
 		return token{kind: mark, text: text[:n]}
 	default:

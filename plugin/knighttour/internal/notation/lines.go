@@ -54,7 +54,7 @@ func (r *reader) classify() lineClass {
 	case columns > 0:
 		return lineClass{kind: headingLine, columns: columns}
 	case line.count(word, typeName) > 0:
-		return r.classifyWorded(line, &l)
+		return r.classifyWorded(line, l)
 	case line.count(number, square, dimensions, ordinal, opening, closing, control) > 0, line.isRowOfBlanks(len(r.rows)):
 		return lineClass{kind: dataLine}
 	}

@@ -5,12 +5,12 @@ import "slices"
 // classifyWorded decides about a line that has words. It is prose unless it is
 // a part of the tour, perhaps with a mistyped cell, or a tour begins in it.
 // rest stands at the next line.
-func (r *reader) classifyWorded(line tokens, rest *lexer) lineClass {
+func (r *reader) classifyWorded(line tokens, rest lexer) lineClass {
 	first := slices.IndexFunc(line, func(t token) bool { return t.kind != bar && t.kind != opening })
 	if r.isListItem(line[first:]) {
 		return lineClass{kind: dataLine, skip: first + 1}
 	}
-	if r.isPartOfTour(line, first) {
+	if r.isPartOfTour(line, first) || r.isRowWithOneWord(line, rest) {
 		return lineClass{kind: dataLine}
 	}
 	start := 0
@@ -63,14 +63,26 @@ func (r *reader) isPartOfTour(line tokens, first int) bool {
 	return fillers == words && cells+words >= 3 && line.count(colon, opening) == 0
 }
 
+// isRowWithOneWord recognises "#DIV/0!,11,16,5,20" by its being as wide as the row beside it.
+func (r *reader) isRowWithOneWord(line tokens, rest lexer) bool {
+	width := line.count(number) + 1
+	if width < 4 || line.count(word) != 1 || line.count(colon, square, opening, dimensions) > 0 {
+		return false
+	}
+	if len(r.rows) > 0 {
+		return width == len(r.rows[0].cells)
+	}
+	return width == r.lexLine(&rest, nil).count(number)
+}
+
 // isFirstRow reports whether what follows a title's colon is shaped like the
 // next line, as after a program's prompt. A lone move counts only after a word
 // that announces the tour, since "Start: a1" and "End: c3" are titles.
-func (r *reader) isFirstRow(line tokens, start int, rest *lexer) bool {
+func (r *reader) isFirstRow(line tokens, start int, rest lexer) bool {
 	if start < 2 || line[start-1].kind != colon || r.hasBegun() {
 		return false
 	}
-	tail, next := line[start:], r.lexLine(rest, nil)
+	tail, next := line[start:], r.lexLine(&rest, nil)
 	if next.count(word) > 0 || tail.count(number) != next.count(number) || tail.count(square) != next.count(square) {
 		return false
 	}
