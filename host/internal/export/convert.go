@@ -110,7 +110,7 @@ func (e *exporter) toLegacy(old mapping) (mapping, error) {
 	if len(p.Languages) > 0 {
 		e.Warn("the legacy format cannot restrict the languages")
 	}
-	err := errors.Join(e.copyAs(map[string]string{"statement": "problem_statement"}), e.statementsToTeX(), e.legacySolutions(), e.legacyData())
+	err := errors.Join(e.copyAs(map[string]string{"statement": "problem_statement"}), e.legacySolutions(), e.legacyData())
 	if p.Limits.Time > 0 { // the format has no place for it, but DOMjudge reads this
 		err = errors.Join(err, e.write(".timelimit", fmt.Sprintln(p.Limits.Time.Seconds()), 0o644))
 	}

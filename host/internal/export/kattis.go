@@ -47,7 +47,7 @@ func (e *exporter) writePackage(temporary string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(e.writeValidator(config), e.applyDrivers(), e.writeYAML("problem.yaml", config)); err != nil {
+	if err := errors.Join(e.statementsToTeX(), e.writeValidator(config), e.applyDrivers(), e.writeYAML("problem.yaml", config)); err != nil {
 		return err
 	}
 	return os.CopyFS(target, os.DirFS(e.dir))
@@ -95,6 +95,12 @@ func (e *exporter) writeValidator(config mapping) error {
 		e.Warn("the legacy format has no fractions of a case's points, so a checker's Partial verdicts become rejections")
 	} else if scored {
 		flags = nil
+	}
+	// BAPCtools passes these to any validator when it checks the answers.
+	for _, flag := range []string{"case_sensitive", "space_change_sensitive"} {
+		if !slices.ContainsFunc(p.Cases, func(c *problem.Case) bool { return slices.Contains(c.ValidatorArgs, flag) }) {
+			flags = append(flags, "--drop="+flag)
+		}
 	}
 	return errors.Join(
 		e.writeChecker(e.path(dir+"/run"), flags, c.Args),

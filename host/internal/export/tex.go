@@ -8,20 +8,26 @@ import (
 	"strings"
 )
 
-// statementsToTeX replaces Markdown statements, which the legacy format does not have.
+// statementsToTeX replaces Markdown statements, which neither the legacy format nor BAPCtools has.
 func (e *exporter) statementsToTeX() error {
-	names, _ := fs.Glob(os.DirFS(e.dir), "problem_statement/problem*.md")
+	names, _ := fs.Glob(os.DirFS(e.dir), "*statement/problem*.md")
 	for _, name := range names {
 		markdown, err := os.ReadFile(e.path(name))
 		if err != nil {
 			return err
 		}
-		tex := `\problemname{` + escapeTeX(e.problem.Title) + "}\n\n" + toTeX(string(markdown))
+		if isRich := regexp.MustCompile(`(?m)!\[|^\|`).Match(markdown); isRich && !e.Legacy {
+			continue // 2025-09 allows it, and it would lose too much
+		} else if isRich {
+			e.Warn("the tables and pictures of " + name + " are written to TeX as plain text")
+		}
+		title := "" // in 2025-09 it then comes from problem.yaml, in the statement's language
+		if e.Legacy {
+			title = escapeTeX(e.problem.Title)
+		}
+		tex := `\problemname{` + title + "}\n\n" + toTeX(string(markdown))
 		if err := errors.Join(e.write(strings.TrimSuffix(name, ".md")+".tex", tex, 0o644), os.Remove(e.path(name))); err != nil {
 			return err
-		}
-		if regexp.MustCompile(`(?m)!\[|^\|`).Match(markdown) {
-			e.Warn("the tables and pictures of " + name + " are written to TeX as plain text")
 		}
 	}
 	return nil

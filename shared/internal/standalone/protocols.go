@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/arbiter/arbiter/shared/checker"
@@ -67,7 +68,7 @@ func (c *call) kattis(args []string) int {
 	write := func(name, text string) error {
 		return os.WriteFile(filepath.Join(args[2], name), []byte(text+"\n"), 0o644)
 	}
-	c.args = append(c.args, args[3:]...)
+	c.args = append(c.args, slices.DeleteFunc(args[3:], func(arg string) bool { return slices.Contains(c.dropped, arg) })...)
 	var v checker.Verdict
 	output, err := io.ReadAll(os.Stdin)
 	if err == nil {

@@ -34,7 +34,10 @@ type call struct {
 	validator      checker.Validator
 	args           []string
 	stdout, stderr io.Writer
-	scoreFile      string // Kattis only: where a fraction goes, if anywhere
+
+	// For Kattis only.
+	scoreFile string   // where a fraction goes, if anywhere
+	dropped   []string // arguments from the judge that are not for the checker
 }
 
 // Main judges one case and returns the exit status.
@@ -48,6 +51,10 @@ func Main(v checker.Validator, argv []string) int {
 	flags.StringVar(&c.scoreFile, "score-file", "score_multiplier.txt", "")
 	flags.Func("arg", "", func(arg string) error {
 		c.args = append(c.args, arg)
+		return nil
+	})
+	flags.Func("drop", "", func(arg string) error {
+		c.dropped = append(c.dropped, arg)
 		return nil
 	})
 	if err := flags.Parse(withoutTestlibFlags(argv)); err != nil {
