@@ -51,7 +51,7 @@ func TestScripts(t *testing.T) {
 			},
 			"needs": func(ts *testscript.TestScript, _ bool, tools []string) {
 				for _, tool := range tools {
-					if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "true" {
+					if err := testenv.Lacks(tool); err != nil && os.Getenv("CI") == "true" {
 						ts.Fatalf("%v", err)
 					} else if err != nil {
 						ts.Value("T").(testscript.T).Skip(err)

@@ -130,7 +130,11 @@ func (p *Program) Judge() (*host.Judge, error) {
 // ends the command's context. If patience is not 0, the process exits that much
 // later at the latest, since a command may be stuck in a read or a write.
 func (p *Program) Run(patience time.Duration) int {
-	debug.SetGCPercent(400) // the heap is small, and collecting it would take a good part of the time
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		// A small heap is collected seldom, for speed, and a large one sooner.
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(768 << 20)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 2)

@@ -28,17 +28,18 @@ func Chunks(r io.Reader) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
 		r = scan.Decode(r)
 		buffer := make([]byte, readSize)
-		var partial []byte // the start of a line
-		skipping := false  // the rest of an overlong line
+		var pieces [][]byte // of a line that has begun; joined once, so that a long one leaves no garbage
+		begun := 0          // their length
+		skipping := false   // the rest of an overlong line
 		for line := 1; ; {
 			n, err := r.Read(buffer)
-			fresh := buffer[:n]
+			fresh, atEnd := buffer[:n], errors.Is(err, io.EOF)
 			firstEnd := bytes.IndexByte(fresh, '\n')
 			if firstEnd < 0 {
 				firstEnd = n
 			}
-			if !skipping && len(partial)+firstEnd > MaxLine {
-				if partial, skipping = nil, true; !yield(Chunk{FirstLine: line, Overlong: true}, nil) {
+			if !skipping && begun+firstEnd > MaxLine {
+				if pieces, begun, skipping = nil, 0, true; !yield(Chunk{FirstLine: line, Overlong: true}, nil) {
 					return
 				}
 			}
@@ -46,17 +47,20 @@ func Chunks(r io.Reader) iter.Seq2[Chunk, error] {
 				fresh, skipping = fresh[firstEnd:], firstEnd == n
 			}
 			whole := bytes.LastIndexByte(fresh, '\n') + 1
-			if errors.Is(err, io.EOF) {
+			if atEnd {
 				whole = len(fresh)
 			}
-			if whole > 0 || errors.Is(err, io.EOF) && len(partial) > 0 {
-				if !yield(Chunk{FirstLine: line, Text: append(partial, fresh[:whole]...)}, nil) {
+			if whole > 0 || atEnd && begun > 0 {
+				if !yield(Chunk{FirstLine: line, Text: bytes.Join(append(pieces, fresh[:whole]), nil)}, nil) {
 					return
 				}
-				partial, line = nil, line+bytes.Count(fresh, []byte("\n"))
+				pieces, begun, line = nil, 0, line+bytes.Count(fresh, []byte("\n"))
 			}
-			if partial = append(partial, fresh[whole:]...); err != nil {
-				if !errors.Is(err, io.EOF) {
+			if rest := fresh[whole:]; len(rest) > 0 {
+				pieces, begun = append(pieces, bytes.Clone(rest)), begun+len(rest)
+			}
+			if err != nil {
+				if !atEnd {
 					yield(Chunk{}, err)
 				}
 				return

@@ -106,6 +106,11 @@ func (l *loader) readKind() error {
 			return fmt.Errorf("%s: unknown validation %q", configFile, mode)
 		}
 	}
+	for _, key := range slices.Sorted(maps.Keys(c.Grading.Other)) {
+		if key != "show_test_data_groups" && l.Legacy { // old packages set the grader's defaults here
+			return unsupported(configFile, "grading."+key+", which belongs in data/testdata.yaml,")
+		}
+	}
 	l.Scoring, l.SubmitAnswer = slices.Contains(c.Type, "scoring"), slices.Contains(c.Type, "submit-answer")
 	switch objective := cmp.Or(c.Grading.Objective, c.OldScoring.Objective, "max"); {
 	case l.Scoring && slices.Contains(c.Type, "pass-fail"):

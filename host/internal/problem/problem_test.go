@@ -73,6 +73,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{testenv.Files{"problem.yaml": current + "type: [scoring, multi-pass]"}, "multi-pass"},
 		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "objective: min"},
 		{testenv.Files{"problem.yaml": current + "constants: {n: 1}"}, "constants"},
+		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {accept_score: 5}"}, "grading.accept_score"},
 		{testenv.Files{"static_validator/v.py": ""}, "static validator"},
 		{testenv.Files{"data/testdata.yaml": "grading: custom"}, "custom grader"},
 		{testenv.Files{"data/secret/1.files/a": ""}, ".files"},

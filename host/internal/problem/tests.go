@@ -134,7 +134,7 @@ func (l *loader) readFolder(id string, inherited settings) (*folder, error) {
 			}
 			f.cases = append(f.cases, c)
 		case extension == ".ans" && !has(base+".in"):
-			return nil, fmt.Errorf("%s has no %s.in beside it", name, path.Base(base))
+			l.warn("%s is not used, because it has no %s.in beside it", name, path.Base(base))
 		case l.isDir(name):
 			child, err := l.readFolder(strings.TrimPrefix(name, "data/"), f.settings)
 			if err != nil {

@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,14 +20,23 @@ func Missing(t testing.TB, why any) {
 	t.Skip(why)
 }
 
-// Need calls Missing unless every tool is on PATH.
+// Need calls Missing unless every tool can be used.
 func Need(t testing.TB, tools ...string) {
 	t.Helper()
 	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err != nil {
-			Missing(t, tool+" is not installed")
+		if err := Lacks(tool); err != nil {
+			Missing(t, err)
 		}
 	}
+}
+
+// Lacks says why a tool cannot be used. Bubblewrap may be installed and yet forbidden.
+func Lacks(tool string) error {
+	_, err := exec.LookPath(tool)
+	if err == nil && tool == "bwrap" && exec.Command(tool, "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/true").Run() != nil {
+		return errors.New("bubblewrap does not work here")
+	}
+	return err
 }
 
 // Files are contents by their slash-separated names.
