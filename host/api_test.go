@@ -26,7 +26,8 @@ func TestPublicAPI(t *testing.T) {
 		}
 		for _, name := range p.Types.Scope().Names() {
 			for _, line := range declarations(p.Types.Scope().Lookup(name)) {
-				if lines = append(lines, strings.TrimPrefix(p.PkgPath, module)+": "+line); strings.Contains(line, "internal/") {
+				lines = append(lines, strings.TrimPrefix(p.PkgPath, module)+": "+line)
+				if strings.Contains(line, "internal/") {
 					t.Errorf("an internal type shows in %s", line)
 				}
 			}

@@ -3,16 +3,12 @@ package host
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"sync/atomic"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/arbiter/arbiter/host/internal/jsonl"
 	"github.com/arbiter/arbiter/host/internal/supervisor"
@@ -40,7 +36,8 @@ func (j *Judge) Batch(ctx context.Context, in io.Reader, out io.Writer) (judgeEr
 	go func() {
 		defer close(chunks)
 		for chunk, err := range jsonl.Chunks(in) {
-			if readErr = err; err != nil {
+			readErr = err
+			if err != nil {
 				return
 			}
 			select {
@@ -98,7 +95,8 @@ func (b *batch) answer(ctx context.Context, chunk jsonl.Chunk, turn <-chan struc
 	lines := b.submit(ctx, chunk)
 	text := make([]byte, 0, 256*len(lines))
 	flush := func() {
-		if <-turn; len(text) > 0 && ctx.Err() == nil {
+		<-turn
+		if len(text) > 0 && ctx.Err() == nil {
 			if _, err := b.out.Write(text); err != nil {
 				b.abort(err)
 			}
@@ -111,49 +109,18 @@ func (b *batch) answer(ctx context.Context, chunk jsonl.Chunk, turn <-chan struc
 			flush()
 		}
 		result, err := k.result(ctx)
-		if k.release(); err != nil {
+		k.release()
+		if err != nil {
 			b.abort(err)
 			continue
 		}
-		if k.log(ctx, &result); result.Verdict == JE {
+		k.log(ctx, &result)
+		if result.Verdict == JE {
 			b.judgeErrors.Add(1)
 		}
 		text = appendResult(text, l.id, &result)
 	}
 	flush()
-}
-
-// appendResult writes what encoding/json would for an output's result, with the
-// id first. By reflection, this took a fifth of a batch's time.
-func appendResult(text, id []byte, r *Result) []byte {
-	quoted := func(key, value string) {
-		text, _ = jsontext.AppendQuote(append(text, key...), value) // what is not UTF-8 is replaced
-	}
-	number := func(key string, value *float64) {
-		if text = append(text, key...); value == nil {
-			text = append(text, "null"...)
-		} else {
-			text = strconv.AppendFloat(text, *value, 'f', -1, 64)
-		}
-	}
-	if text = append(text, '{'); id != nil {
-		text = append(append(append(text, `"id":`...), id...), ',')
-	}
-	quoted(`"problem":`, r.Problem)
-	quoted(`,"case":`, r.Case)
-	quoted(`,"verdict":`, string(r.Verdict))
-	text = strconv.AppendBool(append(text, `,"accepted":`...), r.Accepted)
-	number(`,"score":`, r.Score)
-	number(`,"max_score":`, r.MaxScore)
-	quoted(`,"code":`, r.Code)
-	if quoted(`,"message":`, r.Message); r.JuryNote != "" {
-		quoted(`,"jury_note":`, r.JuryNote)
-	}
-	if r.Figure != nil {
-		figure, _ := json.Marshal(r.Figure) // strings cannot fail
-		text = append(append(text, `,"figure":`...), figure...)
-	}
-	return append(text, "}\n"...)
 }
 
 // submit parses a chunk and queues its checks, each run of them for one pool at once.
@@ -169,7 +136,8 @@ func (b *batch) submit(ctx context.Context, chunk jsonl.Chunk) []line {
 	lines := make([]line, 0, min(bytes.Count(chunk.Text, []byte("\n"))+1, 2048))
 	for text := range bytes.Lines(chunk.Text) {
 		// Files that were joined bring their byte-order marks along.
-		if number, text = number+1, bytes.TrimPrefix(text, []byte("\ufeff")); len(bytes.TrimSpace(text)) == 0 {
+		number, text = number+1, bytes.TrimPrefix(text, []byte("\ufeff"))
+		if len(bytes.TrimSpace(text)) == 0 {
 			continue
 		}
 		var k *check
@@ -183,7 +151,8 @@ func (b *batch) submit(ctx context.Context, chunk jsonl.Chunk) []line {
 			lines = append(lines, b.refuse(request, err))
 			continue
 		}
-		if lines = append(lines, line{request.ID, k}); k.early != nil {
+		lines = append(lines, line{request.ID, k})
+		if k.early != nil {
 			continue
 		}
 		if k.pool != pool && pool != nil {

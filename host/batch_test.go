@@ -107,7 +107,8 @@ func TestEachVerdictIsOneRecord(t *testing.T) {
 	for line := range bytes.Lines(log.Bytes()) {
 		var record map[string]any
 		testenv.Must(t, json.Unmarshal(line, &record))
-		if messages = append(messages, record["@message"].(string)); record["@message"] != "judged" {
+		messages = append(messages, record["@message"].(string))
+		if record["@message"] != "judged" {
 			continue
 		}
 		for key, want := range map[string]string{"problem": "knighttour", "case": "secret/1", "checker": "knighttour", "verdict": "WA", "code": "wrong_size", "submission": `a\x1b`} {

@@ -196,10 +196,12 @@ func (r *run) judgeCase(ctx context.Context, c *problem.Case) (TestResult, error
 		t.Result = r.failure(k, usage)
 	}
 	listed := t
-	if listed.Figure = nil; len(r.tests) == 0 {
+	listed.Figure = nil
+	if len(r.tests) == 0 {
 		r.firstFigure = t.Figure
 	}
-	if r.tests = append(r.tests, listed); r.progress != nil {
+	r.tests = append(r.tests, listed)
+	if r.progress != nil {
 		r.progress(listed)
 	}
 	return t, nil

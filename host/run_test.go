@@ -60,6 +60,9 @@ func TestFunctionsAsLeetCodeTakesThem(t *testing.T) {
 	// Each says true, so it passes the first sample and fails the second.
 	for _, c := range [][2]string{
 		{"a.cpp", "// no int main() here\nbool checkValidGrid(vector<vector<int>>& g) { return g[0][0] == 0; }"},
+		{"a.cpp", "struct Solution { bool checkValidGrid(vector<vector<int>>&) { return true; } };\nint main() { puts(\"tests pass\"); }"},
+		{"a.cpp", "#include <iostream>\nbool checkValidGrid() { return std::cin.get(); }\nint main() { std::cout << std::boolalpha << checkValidGrid(); }"},
+		{"a.go", "package main\nimport \"fmt\"\nfunc checkValidGrid([][]int) bool { return true }\nfunc main() { fmt.Println(\"tests pass\") }"},
 		{"a.py", "import sys\ninput = sys.stdin.readline\nclass Solution:\n  def checkValidGrid(self, g: List[List[int]]): return True"},
 		{"a.py", "def checkValidGrid(g): return True\nif __name__ == '__main__': print(checkValidGrid(0))"},
 		{"a.py", "class Solution:\n  def checkValidGrid(self, g: List[List[int]]): return True\nprint(Solution().checkValidGrid(input()))"},

@@ -129,7 +129,8 @@ func (v *verification) answers(ctx context.Context) error {
 			v.report(Finding{Subject: c.Answer, Status: Warned, Message: "the jury's own answer is rejected: " + result.Message, Result: &result})
 			continue
 		}
-		if accepted++; len(text) == 0 && data.Answer.Size() < smallAnswer {
+		accepted++
+		if len(text) == 0 && data.Answer.Size() < smallAnswer {
 			example = c
 			if text, err = io.ReadAll(data.Answer.Reader()); err != nil {
 				return err

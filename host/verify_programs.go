@@ -148,11 +148,13 @@ func (v *verification) solution(ctx context.Context, s problem.Solution, limit t
 		f.Status, f.Message = statusOfFault(err), err.Error()
 		return f
 	}
-	if f.Message = result.Message; result.Code == "missing_compiler" {
+	f.Message = result.Message
+	if result.Code == "missing_compiler" {
 		return f
 	}
 	v.judge.logVerdict(ctx, &result, v.problem.Checker.Plugin, s.Path, began)
-	if f.Status, f.Result = Failed, &result; result.Verdict == JE || result.Verdict == CE {
+	f.Status, f.Result = Failed, &result
+	if result.Verdict == JE || result.Verdict == CE {
 		return f
 	}
 	if result.Case != "" {

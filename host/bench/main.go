@@ -147,7 +147,8 @@ func report(what, format string, args ...any) {
 
 // bar returns the words that end a line about a bar.
 func (b *bench) bar(met bool, bar string) string {
-	if b.missed = b.missed || !met; !met {
+	b.missed = b.missed || !met
+	if !met {
 		return "MISSES the bar of " + bar
 	}
 	return "meets the bar of " + bar

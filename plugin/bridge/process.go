@@ -54,7 +54,8 @@ type head struct {
 
 func (h *head) Write(p []byte) (int, error) {
 	h.kept = append(h.kept, p[:min(len(p), maxKept-len(h.kept))]...)
-	if h.room -= int64(len(p)); h.room < 0 {
+	h.room -= int64(len(p))
+	if h.room < 0 {
 		h.overflow()
 	}
 	return len(p), nil

@@ -44,6 +44,8 @@ var notations = map[string]func(walk) string{
 	"numpy print":                  rows("[", "%2d", " ", "[{cells}]", "\n ", "]"),
 	"numpy floats":                 rows("[", "%2d.", " ", "[{cells}]", "\n ", "]"),
 	"numpy repr":                   rows("array([", "%2d", ", ", "[{cells}]", ",\n       ", "], dtype=int32)"),
+	"numpy scalars":                rows("[", "np.int64(%d)", ", ", "[{cells}]", ", ", "]"),
+	"indexed rows":                 rows("", "%2d", " ", "[{n}] {cells}", "\n", ""),
 	"C":                            rows("int tour[5][6] = {", "%d", ", ", "{{cells}}", ", ", "};"),
 	"Go print":                     rows("[", "%d", " ", "[{cells}]", " ", "]"),
 	"Go syntax":                    rows("[][]int{", "%d", ", ", "[]int{{cells}}", ", ", "}"),
@@ -106,6 +108,16 @@ var notations = map[string]func(walk) string{
 	"a pair a line":     moves("", "{r} {c}", "\n", ""),
 	"size, then pairs":  moves("5 6\n", "{r+1} {c+1}", "\n", ""),
 	"tight pairs":       moves("", "{r},{c}", " ", ""),
+	"numpy pairs":       moves("[", "(np.int64({r}), np.int64({c}))", ", ", "]"),
+	"indexed squares":   moves("", "[{n}] {a1}", "\n", ""),
+	"a table of steps":  moves("step,row,col\n", "{n},{r},{c}", "\n", ""),
+	"steps in Markdown": moves("| Move | X | Y |\n|---|---|---|\n", "| {n} | {r+1} | {c+1} |", "\n", ""),
+	"R's vector": func(w walk) (text string) {
+		for i, line := range slices.Collect(slices.Chunk(strings.Fields(w.list(`"{a1}"`, " ")), 12)) {
+			text += fmt.Sprintf("%4s %s\n", fmt.Sprintf("[%d]", 12*i+1), strings.Join(line, " "))
+		}
+		return text
+	},
 	"from and to": func(w walk) (text string) {
 		squares := strings.Fields(w.list("{a1}", " "))
 		for i := range squares[1:] {
@@ -145,6 +157,8 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a stray row that counts", grid + "1 2 3 4 5\n", "duplicate", "6×5"},
 		{"a stray number", grid + "7\n", "unreadable", "fits no rule"},
 		{"labels that nothing shows", lay(open.grid(0), "%d", " ", "{n} {cells}", "\n"), "duplicate", "5×6"},
+		{"steps that no heading shows", open.list("{n},{r},{c}", "\n"), "duplicate", "25×3"},
+		{"steps out of order", "step,row,col\n" + strings.Replace(open.list("{n},{r},{c}", "\n"), "\n7,", "\n9,", 1), "unreadable", "count on"},
 		{"a second grid", grid + "\n" + grid, "unreadable", "second tour"},
 		{"a second grid, titled", grid + "Again\n" + grid, "unreadable", "second tour"},
 		{"a second array", "[[0]] [[0]]", "unreadable", "second tour"},

@@ -140,7 +140,8 @@ func (o *options) setSize(value string) error {
 	}
 	var rowsErr, colsErr error
 	o.rules.Rows, rowsErr = parseRange(rows)
-	if o.rules.Cols, colsErr = parseRange(cols); rowsErr != nil {
+	o.rules.Cols, colsErr = parseRange(cols)
+	if rowsErr != nil {
 		return rowsErr
 	}
 	return colsErr

@@ -132,7 +132,8 @@ func TestPictures(t *testing.T) {
 	if text := v.Figure().Text; !strings.Contains(text, "[3598]") || !strings.Contains(text, "part of a 60×60") || strings.Count(text, "\n") > 20 {
 		t.Errorf("the part around the fault is not shown:\n%s", text)
 	}
-	if v, _ = validate("[[0]]", false); v.Figure() != (checker.Figure{}) {
+	v, _ = validate("[[0]]", false)
+	if v.Figure() != (checker.Figure{}) {
 		t.Error("a figure came unasked")
 	}
 }

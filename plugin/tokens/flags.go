@@ -32,7 +32,8 @@ func parseFlags(args []string) (flags, error) {
 			return f, fmt.Errorf("the default validator has no flag %q", args[i])
 		}
 		name := args[i]
-		if i++; i == len(args) {
+		i++
+		if i == len(args) {
 			return f, fmt.Errorf("the flag %s needs a number after it", name)
 		}
 		value, ok := scan.ParseFloat(args[i])

@@ -24,8 +24,10 @@ func newStream(in io.Reader, size int64) *stream {
 func (s *stream) fill() bool {
 	for len(s.unread) == 0 && s.in != nil {
 		n, err := s.in.Read(s.buffer)
-		if s.unread = s.buffer[:n]; err != nil {
-			if s.in = nil; !errors.Is(err, io.EOF) {
+		s.unread = s.buffer[:n]
+		if err != nil {
+			s.in = nil
+			if !errors.Is(err, io.EOF) {
 				s.err = err
 			}
 		}
@@ -39,7 +41,8 @@ func (s *stream) space() byte {
 		return 0
 	}
 	b := s.unread[0]
-	if s.unread = s.unread[1:]; b == '\n' {
+	s.unread = s.unread[1:]
+	if b == '\n' {
 		s.line++
 	}
 	return b
@@ -59,10 +62,12 @@ func (s *stream) token(limit int) []byte {
 			n++
 		}
 		piece := s.unread[:min(n, limit-len(s.joined))]
-		if s.unread = s.unread[n:]; len(s.unread) > 0 && len(s.joined) == 0 {
+		s.unread = s.unread[n:]
+		if len(s.unread) > 0 && len(s.joined) == 0 {
 			return piece
 		}
-		if s.joined = append(s.joined, piece...); len(s.unread) > 0 {
+		s.joined = append(s.joined, piece...)
+		if len(s.unread) > 0 {
 			break
 		}
 	}

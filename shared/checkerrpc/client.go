@@ -77,7 +77,8 @@ func (c *Client) Check(ctx context.Context, cases []*checker.Case, deliver func(
 			return err
 		}
 		results := response.GetResults()
-		if left -= len(results); left < 0 || left == 0 && !hasEnded(stream) {
+		left -= len(results)
+		if left < 0 || left == 0 && !hasEnded(stream) {
 			return errors.New("it did not end the call after one result for each case")
 		}
 		if len(results) > 0 {
@@ -146,7 +147,8 @@ func (p *packer) fill(wired *checkerpb.Data, data checker.Data) {
 		return
 	}
 	var path string
-	if path, p.err = data.Path(p.dir); filepath.Dir(path) == p.dir {
+	path, p.err = data.Path(p.dir)
+	if filepath.Dir(path) == p.dir {
 		p.files = append(p.files, path)
 	}
 	wired.Path = []byte(path)

@@ -50,7 +50,8 @@ func TestAMissingFileIsNoVerdict(t *testing.T) {
 func TestFloats(t *testing.T) {
 	for token, want := range map[string]bool{"5": true, "-.5": true, "5.": true, "+1E-3": true, "1e": false, "inf": false, "nan": false, "0x1p4": false, "1_0": false, "1e999": false, ".": false} {
 		s := of(token)
-		if s.Float(); (s.End() == nil) != want {
+		s.Float()
+		if (s.End() == nil) != want {
 			t.Errorf("%s: %v", token, s.Err())
 		}
 	}

@@ -100,7 +100,8 @@ func (s *server) getProblem(_ context.Context, in *byName) (*body[ProblemDetail]
 		return nil, err
 	}
 	for _, c := range p.Cases {
-		if detail.Cases = append(detail.Cases, c.ID); strings.HasPrefix(c.ID, "sample/") {
+		detail.Cases = append(detail.Cases, c.ID)
+		if strings.HasPrefix(c.ID, "sample/") {
 			sample, err := caseData(p, c.ID, maxSampleShown)
 			if err != nil {
 				return nil, err

@@ -67,7 +67,8 @@ func (a *app) check() *cobra.Command {
 }
 
 func checkFile(ctx context.Context, j *host.Judge, request host.Request, name string) (host.Result, error) {
-	if request.Output = os.Stdin; name != "-" {
+	request.Output = os.Stdin
+	if name != "-" {
 		file, err := os.Open(name)
 		if err != nil {
 			return host.Result{}, err

@@ -45,7 +45,8 @@ func TestScripts(t *testing.T) {
 				if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 					got, err = exit.ExitCode(), nil
 				}
-				if ts.Check(err); strconv.Itoa(got) != args[0] {
+				ts.Check(err)
+				if strconv.Itoa(got) != args[0] {
 					ts.Fatalf("it exited with %d", got)
 				}
 			},

@@ -40,7 +40,8 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 		options.Progress = func(left int) { progress.Status(fmt.Sprintf("judging: %d to go", left)) }
 		options.Publish = func(board *contest.Board) error {
 			progress.Status("")
-			if status = 0; len(board.Pending) > 0 {
+			status = 0
+			if len(board.Pending) > 0 {
 				status = command.JudgeError
 			}
 			a.writeBoard(board, *format, *page, progress)

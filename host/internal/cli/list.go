@@ -48,7 +48,8 @@ func (a *app) list() *cobra.Command {
 			problems = append(problems, []string{report.Name(name), p.Takes, report.Name(p.Checker), strconv.Itoa(len(p.Cases)), report.Name(p.Title + p.Error)})
 		}
 		for _, c := range j.Checkers() {
-			if l.Checkers = append(l.Checkers, listedChecker(c)); c.Builtin {
+			l.Checkers = append(l.Checkers, listedChecker(c))
+			if c.Builtin {
 				c.Path = "built in"
 			}
 			checkers = append(checkers, []string{report.Name(c.Name), report.Name(c.Path)})

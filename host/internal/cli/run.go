@@ -43,11 +43,13 @@ It stops where further cases cannot change the result.`,
 			done++
 			progress.Status(fmt.Sprintf("%d/%d %s %s", done, len(p.Cases), report.Name(t.Case), progress.Verdict(t.Verdict)))
 		}
-		if progress.Status("compiling"); p.TimeLimit == 0 {
+		progress.Status("compiling")
+		if p.TimeLimit == 0 {
 			progress.Status("compiling, and deriving the time limit if this is the first run")
 		}
 		result, err := j.Run(cmd.Context(), s)
-		if progress.Status(""); err != nil {
+		progress.Status("")
+		if err != nil {
 			return err
 		}
 		if *format == "json" {

@@ -48,7 +48,8 @@ func TestNothingOutlivesTheHost(t *testing.T) {
 		family := append(testenv.Children(cmd.Process.Pid), grandchild)
 
 		testenv.Must(t, cmd.Process.Signal(signal))
-		if _ = cmd.Wait(); signal != syscall.SIGKILL && cmd.ProcessState.ExitCode() != 128+int(signal) {
+		_ = cmd.Wait()
+		if signal != syscall.SIGKILL && cmd.ProcessState.ExitCode() != 128+int(signal) {
 			t.Errorf("after %v: %v", signal, cmd.ProcessState)
 		}
 		testenv.Eventually(t, "its processes are gone", func() bool { return !slices.ContainsFunc(family, testenv.IsAlive) })

@@ -33,7 +33,8 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 			}
 			counts := map[host.Status]int{}
 			err := j.Verify(cmd.Context(), ref, func(f host.Finding) {
-				if counts[f.Status]++; f.Status == host.Failed {
+				counts[f.Status]++
+				if f.Status == host.Failed {
 					status = max(status, command.Rejected)
 					if f.Result != nil {
 						status = max(status, statusOf(*f.Result))

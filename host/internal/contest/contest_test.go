@@ -120,7 +120,8 @@ func TestOnlyWhatChangedIsJudged(t *testing.T) {
 	} {
 		testenv.Write(t, dir, step.change)
 		board, judged := judge(t, dir, contest.Options{Rejudge: step.rejudge})
-		if expect(t, board, step.want); judged != step.judged {
+		expect(t, board, step.want)
+		if judged != step.judged {
 			t.Errorf("after %v, %d were judged", step.change, judged)
 		}
 	}
@@ -145,7 +146,8 @@ func TestWatchCountsEachContent(t *testing.T) {
 	}}))
 	testenv.Must(t, os.Remove(dir+"/submissions/a/A.txt"))
 	board, judged := judge(t, dir, contest.Options{})
-	if expect(t, board, "1 a 1 40 1"); judged != 0 {
+	expect(t, board, "1 a 1 40 1")
+	if judged != 0 {
 		t.Errorf("%d were judged again", judged)
 	}
 }

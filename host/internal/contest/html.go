@@ -81,7 +81,8 @@ func describeTry(e entry) pageTry {
 	if !e.isJudged() {
 		return t
 	}
-	if t.Result = e.Result; e.task.problem.Scoring {
+	t.Result = e.Result
+	if e.task.problem.Scoring {
 		t.Score = report.OutOf(*e.Result.Score, e.Result.MaxScore)
 	}
 	if figure := e.Result.Figure; figure != nil && figure.SVG != "" {

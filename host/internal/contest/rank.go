@@ -108,10 +108,12 @@ func (cell *Cell) add(e entry, byPoints bool) {
 
 func (row *Row) total(c *config) {
 	for _, cell := range row.Problems {
-		if row.Score += cell.Score; !cell.Solved {
+		row.Score += cell.Score
+		if !cell.Solved {
 			continue
 		}
-		if row.Solved++; c.Scoring == "icpc" {
+		row.Solved++
+		if c.Scoring == "icpc" {
 			row.Penalty += *cell.Minute + c.PenaltyMinutes*(cell.Tries-1)
 			row.lastSolved = max(row.lastSolved, *cell.Minute)
 		}
@@ -131,7 +133,8 @@ func (b *Board) rank() {
 		return cmp.Or(better(x, y), cmp.Compare(strings.ToLower(x.Team), strings.ToLower(y.Team)), cmp.Compare(x.Team, y.Team))
 	})
 	for i, row := range b.Rows {
-		if row.Rank = i + 1; i > 0 && better(b.Rows[i-1], row) == 0 {
+		row.Rank = i + 1
+		if i > 0 && better(b.Rows[i-1], row) == 0 {
 			row.Rank = b.Rows[i-1].Rank
 		}
 	}

@@ -66,7 +66,8 @@ func (c *contest) scan() (changed bool, err error) {
 				s = &sighting{file: f}
 			}
 			// A file that is being written is left until it has stood still for one round.
-			if c.files[key] = s; !s.read && (isSteady || !c.options.Watch) {
+			c.files[key] = s
+			if !s.read && (isSteady || !c.options.Watch) {
 				if err := c.take(s, info); err != nil {
 					return false, err
 				}
@@ -83,7 +84,8 @@ func isHidden(name string) bool { return name[0] == '.' || name == "__MACOSX" }
 func (c *contest) take(s *sighting, info fs.FileInfo) error {
 	s.read = true
 	var content []byte
-	if content, s.unfit = c.readWork(s.file, info); s.unfit != nil {
+	content, s.unfit = c.readWork(s.file, info)
+	if s.unfit != nil {
 		return nil
 	}
 	return c.store.note(s.file, content, c.options.Watch)
@@ -122,7 +124,8 @@ func (c *contest) readWork(f file, info fs.FileInfo) ([]byte, error) {
 // parseName reads LABEL.EXT or LABEL@MINUTE.EXT. The minute is -1 if none is stated.
 func (c *config) parseName(name string) (t *task, minute int, err error) {
 	label, stated, hasMinute := strings.Cut(strings.TrimSuffix(name, path.Ext(name)), "@")
-	if t = c.Problems.labelled(label); t == nil || !utf8.ValidString(name) {
+	t = c.Problems.labelled(label)
+	if t == nil || !utf8.ValidString(name) {
 		return nil, 0, fmt.Errorf("no problem has the label %q", label)
 	}
 	if !hasMinute {

@@ -42,7 +42,8 @@ func TestNothingIsLostToKills(t *testing.T) {
 						if err != nil {
 							return
 						}
-						if acknowledged.Store(i, strings.TrimPrefix(r.header.Get("Location"), "/v1/submissions/")); i%1000 == 15 {
+						acknowledged.Store(i, strings.TrimPrefix(r.header.Get("Location"), "/v1/submissions/"))
+						if i%1000 == 15 {
 							_ = n.cmd.Process.Kill()
 						}
 					}
@@ -113,7 +114,8 @@ func TestWorkersShareTheWork(t *testing.T) {
 	survivor := start(t, nil, "worker", database, problems)
 	doomed.kill()
 	open()
-	if front.expect(id, host.AC); !strings.Contains(survivor.log(), "judged") {
+	front.expect(id, host.AC)
+	if !strings.Contains(survivor.log(), "judged") {
 		t.Error("the other worker did not judge it")
 	}
 

@@ -52,7 +52,8 @@ func (n *node) run(ctx context.Context) error {
 	work := queue.Config{Store: db, Judge: judge, Metrics: config.Metrics, Log: n.Log, Digests: n.heldDigests, MaxDepth: n.maxQueue, Works: n.workers > 0, Programs: n.workers}
 	if work.Works && !n.allowUnconfined && judge.Confinement().Unavailable != nil {
 		n.Log.Warn(errUnconfined.Error(), "reason", judge.Confinement().Unavailable)
-		if config.NoPrograms = errUnconfined; db.Postgres != nil {
+		config.NoPrograms = errUnconfined
+		if db.Postgres != nil {
 			work.Programs = 0 // they are left to workers that can confine them
 		}
 	}

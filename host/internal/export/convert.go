@@ -49,7 +49,8 @@ func (e *exporter) fromLegacy(old mapping) (mapping, error) {
 		config["credits"] = author
 	}
 	limits := only(old["limits"], commonLimits...)
-	if limits["time_multipliers"] = (mapping{"ac_to_time_limit": p.Limits.TimeMultiplier}); p.Limits.Time > 0 {
+	limits["time_multipliers"] = (mapping{"ac_to_time_limit": p.Limits.TimeMultiplier})
+	if p.Limits.Time > 0 {
 		limits["time_limit"], limits["time_resolution"] = p.Limits.Time.Seconds(), p.Limits.Time.Seconds()
 	}
 	config["limits"], config["allow_file_writing"] = limits, true
@@ -67,7 +68,8 @@ func (e *exporter) fromLegacy(old mapping) (mapping, error) {
 		} else if _, forAll := args[""]; len(args) > 0 && !forAll {
 			settings["input_validator_args"] = args
 		}
-		if err = errors.Join(err, e.copyCase(c)); len(settings) > 0 {
+		err = errors.Join(err, e.copyCase(c))
+		if len(settings) > 0 {
 			err = errors.Join(err, e.writeYAML("data/"+c.ID+".yaml", settings))
 		}
 	}

@@ -46,14 +46,16 @@ func toTeX(markdown string) string {
 		}
 		switch {
 		case strings.HasPrefix(line, "```"):
-			if line, inCode = `\begin{verbatim}`, !inCode; !inCode {
+			line, inCode = `\begin{verbatim}`, !inCode
+			if !inCode {
 				line = `\end{verbatim}`
 			}
 		case inCode:
 		case strings.HasPrefix(line, "#"):
 			line = `\section*{` + inlineTeX(strings.TrimLeft(line, "# ")) + "}"
 		case isItem:
-			if line = `\item ` + inlineTeX(item); !inList {
+			line = `\item ` + inlineTeX(item)
+			if !inList {
 				line, inList = "\\begin{itemize}\n"+line, true
 			}
 		default:

@@ -39,7 +39,8 @@ func Chunks(r io.Reader) iter.Seq2[Chunk, error] {
 				firstEnd = n
 			}
 			if !skipping && begun+firstEnd > MaxLine {
-				if pieces, begun, skipping = nil, 0, true; !yield(Chunk{FirstLine: line, Overlong: true}, nil) {
+				pieces, begun, skipping = nil, 0, true
+				if !yield(Chunk{FirstLine: line, Overlong: true}, nil) {
 					return
 				}
 			}

@@ -59,7 +59,8 @@ func (p *Parser) Parse(line []byte) (r Request, fault error) {
 		index := slices.IndexFunc(keys, func(key string) bool { return key == string(name[1:len(name)-1]) })
 		if index < 0 {
 			key := string(unquote(name))
-			if index = slices.Index(keys, key); index < 0 && fault == nil {
+			index = slices.Index(keys, key)
+			if index < 0 && fault == nil {
 				fault = fmt.Errorf("unknown key %s; there are %s", checker.Quote(key), strings.Join(keys, ", "))
 			}
 		}

@@ -18,7 +18,8 @@ func (l *Language) Classes(source []byte) (public, main string) {
 		case m[1] != "":
 			prefix = m[1] + "."
 		case m[3] != "":
-			if declared = m[3]; m[2] != "" && len(open) == 0 {
+			declared = m[3]
+			if m[2] != "" && len(open) == 0 {
 				public = declared
 			}
 		case m[0] == "{":

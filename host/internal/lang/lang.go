@@ -98,7 +98,8 @@ func (l *Language) complete(code string) *Language {
 func (t Table) Named(name string) (*Language, error) {
 	var codes []string
 	for _, l := range t {
-		if codes = append(codes, l.Code); l.Code == name {
+		codes = append(codes, l.Code)
+		if l.Code == name {
 			return l, nil
 		}
 	}

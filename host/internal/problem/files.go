@@ -153,7 +153,8 @@ func (p *Problem) Data(name string) (checker.Data, error) {
 			return data, err
 		}
 		start := make([]byte, 4)
-		if _, _ = data.ReadAt(start, 0); data.Size() > maxRemembered && scan.Encoding(start) == "" {
+		_, _ = data.ReadAt(start, 0)
+		if data.Size() > maxRemembered && scan.Encoding(start) == "" {
 			return data, nil
 		}
 	}

@@ -134,7 +134,8 @@ func scoredGroup(f *folder, maxScore string, aggregate Aggregate) (*Group, error
 	}
 	g.StopOnReject, g.Items = g.Aggregate == Min, items(cases, ReadScore)
 	for _, c := range cases {
-		if c.MaxScore = g.MaxScore; g.Aggregate == Sum {
+		c.MaxScore = g.MaxScore
+		if g.Aggregate == Sum {
 			c.MaxScore /= float64(len(cases))
 		}
 		c.AcceptScore = c.MaxScore

@@ -52,7 +52,8 @@ func (l *loader) legacyGroup(f *folder) (*Group, error) {
 		}
 	}
 	slices.SortStableFunc(g.Items, func(a, b Item) int { return cmp.Compare(a.id(), b.id()) })
-	if g.MaxScore = min(g.bestScore(), highest); !l.Scoring {
+	g.MaxScore = min(g.bestScore(), highest)
+	if !l.Scoring {
 		g.Aggregate, g.MaxScore = Min, 1
 	}
 	return g, nil

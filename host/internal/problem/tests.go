@@ -95,7 +95,8 @@ func (l *loader) readTests() error {
 	if err := l.arrange(root); err != nil {
 		return err
 	}
-	if l.Cases = l.Root.Cases(); len(l.Cases) == 0 {
+	l.Cases = l.Root.Cases()
+	if len(l.Cases) == 0 {
 		return errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)")
 	}
 	for id, cases := range map[string]*[]*Case{"valid_output": &l.ValidOutputs, "invalid_output": &l.InvalidOutputs, "invalid_input": &l.InvalidInputs} {
@@ -151,7 +152,8 @@ func (l *loader) readSettings(f *folder, inherited settings) (err error) {
 	inherited.MaxScore, inherited.ScoreAggregation, inherited.RequirePass, inherited.Description = "", "", nil, ""
 	f.settings = inherited
 	for _, name := range []string{legacyGroupFile, groupFile} {
-		if name = path.Join("data", f.id, name); l.exists(name) && err == nil {
+		name = path.Join("data", f.id, name)
+		if l.exists(name) && err == nil {
 			f.file = name
 			f.settings, err = l.overlay(f.settings, name)
 		}
@@ -161,7 +163,8 @@ func (l *loader) readSettings(f *folder, inherited settings) (err error) {
 
 // overlay returns s with the keys of the file name in place of its own.
 func (l *loader) overlay(s settings, name string) (settings, error) {
-	if s.Other = nil; s.FullFeedback != nil {
+	s.Other = nil
+	if s.FullFeedback != nil {
 		s.FullFeedback = new(*s.FullFeedback) // the decoder writes through a pointer
 	}
 	if err := yamlfile.Read(l.Files, name, &s); err != nil {
@@ -193,7 +196,8 @@ func (l *loader) readCase(base string, s settings, has func(name string) bool) (
 	case c.Output == "" && strings.HasSuffix(kind, "valid_output"):
 		return nil, fmt.Errorf("%s has no %s.out beside it", c.Input, path.Base(base))
 	}
-	if s.Description = ""; has(base + ".yaml") {
+	s.Description = ""
+	if has(base + ".yaml") {
 		var err error
 		if s, err = l.overlay(s, base+".yaml"); err != nil {
 			return nil, err
@@ -204,7 +208,8 @@ func (l *loader) readCase(base string, s settings, has func(name string) bool) (
 	for _, name := range slices.Sorted(maps.Keys(s.OutputValidatorFlags)) { // there is one validator at most
 		c.ValidatorArgs = append(c.ValidatorArgs, s.OutputValidatorFlags[name]...)
 	}
-	if c.InputValidatorArgs = s.InputValidatorArgs; c.InputValidatorArgs == nil {
+	c.InputValidatorArgs = s.InputValidatorArgs
+	if c.InputValidatorArgs == nil {
 		c.InputValidatorArgs = s.InputValidatorFlags
 	}
 	p := l.Problem

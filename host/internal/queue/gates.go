@@ -58,7 +58,8 @@ func (g *gates) enter(problem string, isOutput bool) (leave func(failed bool), a
 		}
 	}
 	return func(failed bool) {
-		if done(func() { p.failing = failed }); isOutput {
+		done(func() { p.failing = failed })
+		if isOutput {
 			<-p.outputs
 		}
 	}, true

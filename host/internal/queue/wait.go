@@ -49,7 +49,8 @@ func (w *waiters) add(id string) chan struct{} {
 func (w *waiters) remove(id string, woken chan struct{}) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if delete(w.byID[id], woken); len(w.byID[id]) == 0 {
+	delete(w.byID[id], woken)
+	if len(w.byID[id]) == 0 {
 		delete(w.byID, id)
 	}
 }

@@ -81,7 +81,8 @@ func (t *Terminal) Finding(f host.Finding) {
 	case f.Result == nil:
 		t.Indented(rest)
 	case f.Output != "" || f.Result.Figure != nil:
-		if t.details(rest, *f.Result); f.Result.Figure == nil {
+		t.details(rest, *f.Result)
+		if f.Result.Figure == nil {
 			t.Indented(f.Output)
 		}
 		t.Printf("\n")

@@ -96,7 +96,8 @@ func (t *Terminal) Table(align string, rows [][]string) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			padding := strings.Repeat(" ", widths[i]-displayWidth(cell))
-			if cells[i] = cell + padding; align[i] == 'r' {
+			cells[i] = cell + padding
+			if align[i] == 'r' {
 				cells[i] = padding + cell
 			}
 		}

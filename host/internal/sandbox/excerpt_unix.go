@@ -19,7 +19,8 @@ func (e *excerpt) Write(p []byte) (int, error) {
 	e.head = append(e.head, p[:n]...)
 	e.tail = append(e.tail, p[max(n, len(p)-excerptSize):]...)
 	e.tail = e.tail[max(0, len(e.tail)-excerptSize):]
-	if e.size += int64(len(p)); e.overflowed() {
+	e.size += int64(len(p))
+	if e.overflowed() {
 		e.overflow()
 	}
 	return len(p), nil

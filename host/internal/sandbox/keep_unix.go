@@ -65,7 +65,8 @@ func unpack(r io.Reader, dir string) error {
 		} else if err != nil {
 			return err
 		}
-		if total += header.Size; total > maxKept {
+		total += header.Size
+		if total > maxKept {
 			return fmt.Errorf("the compiler left more than %d bytes", maxKept)
 		}
 		if err := unpackFile(root, header, archive); err != nil {

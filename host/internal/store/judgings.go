@@ -39,7 +39,8 @@ func (s *Store) Judgings(ctx context.Context, id string) ([]Judging, error) {
 		if err := rows.Scan(&j.Round, &j.Digest, &j.RequestID, &j.Status, &queued, &finished, &result); err != nil {
 			return err
 		}
-		if j.QueuedAt = time.UnixMilli(queued).UTC(); finished > 0 {
+		j.QueuedAt = time.UnixMilli(queued).UTC()
+		if finished > 0 {
 			j.FinishedAt = time.UnixMilli(finished).UTC()
 		}
 		return json.Unmarshal(result, &j.Result)
@@ -99,7 +100,8 @@ func (s *Store) Retarget(ctx context.Context, problem, from, to string) error {
 func (s *Store) Backlog(ctx context.Context) (depth int, age time.Duration, err error) {
 	const backlogQuery = `SELECT count(*), coalesce(min(queued_at), 0) FROM judgings WHERE status <> 'done'`
 	var oldest int64
-	if err = s.DB.QueryRowContext(ctx, backlogQuery).Scan(&depth, &oldest); depth > 0 {
+	err = s.DB.QueryRowContext(ctx, backlogQuery).Scan(&depth, &oldest)
+	if depth > 0 {
 		age = time.Since(time.UnixMilli(oldest))
 	}
 	return depth, age, err

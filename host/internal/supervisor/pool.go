@@ -144,7 +144,8 @@ func (p *Pool) recentStartError() error {
 func (p *Pool) noteStart(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.startErr = err; err == nil {
+	p.startErr = err
+	if err == nil {
 		p.startPause = 0
 	} else {
 		p.startPause = min(max(2*p.startPause, minStartPause), maxStartPause)

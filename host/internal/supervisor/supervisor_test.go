@@ -225,7 +225,8 @@ func TestCloseLeavesNothing(t *testing.T) {
 	stuck := &Job{Case: checker.Case{Output: checker.Bytes([]byte("freeze"))}, Timeout: time.Hour}
 	r.Pool("faulty", nil, 2<<30).Submit(t.Context(), stuck)
 	testenv.Must(t, r.Close())
-	if <-stuck.Done(); !errors.Is(stuck.Err, ErrClosed) {
+	<-stuck.Done()
+	if !errors.Is(stuck.Err, ErrClosed) {
 		t.Errorf("the stuck job: %v", stuck.Err)
 	}
 	testenv.Eventually(t, "the plugin's child is gone", func() bool { return !testenv.IsAlive(child) })

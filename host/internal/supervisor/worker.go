@@ -69,7 +69,8 @@ func (w *worker) retry(job *Job, fault error) {
 			return
 		}
 		w.pause(faults)
-		if _, fault = w.call([]*Job{job}); fault == nil {
+		_, fault = w.call([]*Job{job})
+		if fault == nil {
 			return
 		}
 	}
@@ -105,7 +106,8 @@ func (w *worker) call(batch []*Job) (unanswered []*Job, err error) {
 			unanswered[i].Verdict = reply.Verdict
 			unanswered[i].finish(reply.Err)
 		}
-		if unanswered = unanswered[len(replies):]; len(unanswered) > 0 {
+		unanswered = unanswered[len(replies):]
+		if len(unanswered) > 0 {
 			watchdog.Reset(unanswered[0].Timeout)
 		}
 	})

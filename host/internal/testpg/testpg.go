@@ -70,7 +70,8 @@ const nobody = 65534
 
 func (s *Server) run(program string, args ...string) error {
 	cmd := exec.Command(filepath.Join(s.bin, program), args...)
-	if cmd.Dir = s.dir; os.Geteuid() == 0 { // PostgreSQL refuses to run as root
+	cmd.Dir = s.dir
+	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 	if said, err := cmd.CombinedOutput(); err != nil {

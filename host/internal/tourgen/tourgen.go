@@ -70,7 +70,8 @@ func All(rows, cols, row, col int) iter.Seq[Grid] {
 // First returns copies of the first count tours from the corner of an n×n board.
 func First(n, count int) (grids []Grid) {
 	for g := range All(n, n, 0, 0) {
-		if grids = append(grids, g.Clone()); len(grids) == count {
+		grids = append(grids, g.Clone())
+		if len(grids) == count {
 			break
 		}
 	}

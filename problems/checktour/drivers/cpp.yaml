@@ -1,13 +1,15 @@
 - match: '(?s)\b(class|struct)\s+Solution\b.*\bcheckValidGrid\b'
   unless: '\bmain\s*\('
-  before: |
-    #define ARBITER_CALL Solution().checkValidGrid
-    #include <bits/stdc++.h>
-    using namespace std;
-    #line 1 "solution.cpp"
+  before:
+    - &method "#define ARBITER_CALL Solution().checkValidGrid\n"
+    - &start |
+      #include <bits/stdc++.h>
+      using namespace std;
+      #line 1 "solution.cpp"
   after: &main |
     #line 1 "driver.cpp"
     #undef int
+    #undef main
     extern "C" int dup(int) noexcept, dup2(int, int) noexcept;
     int main() {
         std::vector<std::vector<int>> grid;
@@ -27,9 +29,16 @@
 
 - match: '\bcheckValidGrid\b'
   unless: '\bmain\s*\('
-  before: |
-    #define ARBITER_CALL checkValidGrid
-    #include <bits/stdc++.h>
-    using namespace std;
-    #line 1 "solution.cpp"
+  before: [&function "#define ARBITER_CALL checkValidGrid\n", *start]
+  after: *main
+
+# A main that reads no input is its author's own test, and is put aside.
+- match: '(?s)\b(class|struct)\s+Solution\b.*\bcheckValidGrid\b'
+  unless: &reads '\b(w?cin|scanf|getchar\w*|gets|stdin|STDIN_FILENO|read|mmap|ifstream|fopen)\b'
+  before: [*method, &aside "#define main(...) arbiter_unused(__VA_ARGS__)\n", *start]
+  after: *main
+
+- match: '\bcheckValidGrid\b'
+  unless: *reads
+  before: [*function, *aside, *start]
   after: *main

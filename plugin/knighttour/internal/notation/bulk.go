@@ -28,7 +28,8 @@ func (r *reader) readBulk() {
 		later := make(chan plainRows, 1)
 		go func() { later <- parsePlainRows(text[middle:], len(text)-middle, len(last.cells)) }()
 		first, second := parsePlainRows(text, middle, len(last.cells)), <-later
-		if r.addPlainRows(first); first.size < middle || len(second.rows) == 0 {
+		r.addPlainRows(first)
+		if first.size < middle || len(second.rows) == 0 {
 			return
 		}
 		r.addPlainRows(second)

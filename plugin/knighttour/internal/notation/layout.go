@@ -42,7 +42,8 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 	size := tour.Size{Rows: len(rows), Cols: len(rows[0].cells)}
 	t := &tour.Tour{Form: tour.Grid, Size: size, Coordinates: r.options.Naming, Cells: make([][]int32, len(rows))}
 	for i, w := range rows {
-		if t.Cells[i] = w.cells; len(w.cells) != size.Cols {
+		t.Cells[i] = w.cells
+		if len(w.cells) != size.Cols {
 			return nil, ragged(rows[0], w, i)
 		}
 		if w.labelled != rows[0].labelled {

@@ -23,7 +23,7 @@ const (
 	number
 	square      // a1
 	dimensions  // 8x8
-	ordinal     // the 3 of "3. a1", "3: 0 11 16" or R's "[3,]"
+	ordinal     // the 3 of "3. a1", "3: 0 11 16", "[3] a1" or R's "[3,]"
 	columnLabel // R's "[,3]"
 	word
 	typeName // a word that a bracket follows at once: array(, int{
@@ -58,6 +58,9 @@ func (l *lexer) next() token {
 	spaced := l.skipBlanks()
 	text := l.ahead(2 * maxToken)
 	t := lex(text[:min(len(text), maxToken)], !spaced && (l.previous == square || l.previous == closing))
+	if t.kind == opening && (l.previous == newline || l.previous == end) {
+		t = lexIndex(text[:min(len(text), maxToken)], t)
+	}
 	t.spaced = spaced
 	l.pos += len(t.text)
 	l.previous = t.kind
@@ -184,6 +187,8 @@ var (
 	dimensionsPattern = regexp.MustCompile(`^(\d+) ?[xX×] ?(\d+)`)
 	goTypePattern     = regexp.MustCompile(`^(\[\d*\])+[a-z]+\d*\{`)
 	rLabelPattern     = regexp.MustCompile(`^\[(\d+,|,\d+)\]`)
+	indexPattern      = regexp.MustCompile(`^(\[ *(\d+)\]):?[ \t]+"?[A-Za-z]{0,2}\d`)
+	numpyPattern      = regexp.MustCompile(`^(?:np|numpy)\.(?:u?int|float)\d+\((-?\d[\d.]*)\)`)
 )
 
 // lexNumber reads what begins with a digit after a sign of signSize bytes.
@@ -269,8 +274,38 @@ func lexRLabel(text []byte) (token, bool) {
 	return t, true
 }
 
+// lexIndex reads the "[3]" before a line's cells or squares. Any other bracket is returned as it is.
+func lexIndex(text []byte, bracket token) token {
+	if bytes.IndexByte(text[:min(len(text), 11)], ']') < 0 {
+		return bracket
+	}
+	m := indexPattern.FindSubmatch(text)
+	if m == nil {
+		return bracket
+	}
+	value, _ := digits(m[2])
+	return token{kind: ordinal, a: value, text: m[1]}
+}
+
+// lexNumpyScalar reads "np.int64(7)", as numpy 2 prints the items of a list.
+func lexNumpyScalar(text []byte) (token, bool) {
+	if text[0] != 'n' {
+		return token{}, false
+	}
+	m := numpyPattern.FindSubmatch(text)
+	if m == nil {
+		return token{}, false
+	}
+	t := lex(m[1], false)
+	t.text = m[0]
+	return t, t.kind == number
+}
+
 func lexWord(text []byte) token {
 	if t, ok := lexSquare(text); ok {
+		return t
+	}
+	if t, ok := lexNumpyScalar(text); ok {
 		return t
 	}
 	t := wholeWord(text)

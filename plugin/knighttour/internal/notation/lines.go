@@ -17,6 +17,7 @@ const (
 	proseLine          // a title, a remark
 	ruleLine           // part of a frame
 	headingLine
+	stepHeadingLine // it shows that each row is a step's number and its coordinates
 )
 
 // A lineClass says what a line is.
@@ -53,6 +54,8 @@ func (r *reader) classify() lineClass {
 	switch columns := line.headingColumns(); {
 	case columns > 0:
 		return lineClass{kind: headingLine, columns: columns}
+	case line.isStepHeading():
+		return lineClass{kind: stepHeadingLine}
 	case line.count(word, typeName) > 0:
 		return r.classifyWorded(line, l)
 	case line.count(number, square, dimensions, ordinal, opening, closing, control) > 0, line.isRowOfBlanks(len(r.rows)):
@@ -110,7 +113,8 @@ func (line tokens) headingColumns() int {
 		case arrow, colon:
 			return 0
 		default:
-			if names = append(names, t); len(names) == 3 && !follows(names[1], names[2]) {
+			names = append(names, t)
+			if len(names) == 3 && !follows(names[1], names[2]) {
 				return 0
 			}
 		}
@@ -132,6 +136,16 @@ func (line tokens) headingColumns() int {
 		return 0
 	}
 	return len(names)
+}
+
+// isStepHeading recognises "step,row,col", "| Move | x | y |" and their like.
+func (line tokens) isStepHeading() bool {
+	if len(line)-line.count(bar, comma, semicolon) != 3 {
+		return false
+	}
+	names := slices.DeleteFunc(slices.Clone(line), func(t token) bool { return t.kind == bar || t.kind == comma || t.kind == semicolon })
+	isAxis := func(t token) bool { return t.isOneOf("row", "col", "column", "r", "c", "x", "y", "rank", "file") }
+	return names[0].isOneOf("step", "move", "index", "no", "no.", "n", "#") && isAxis(names[1]) && isAxis(names[2])
 }
 
 func follows(a, b token) bool {

@@ -25,7 +25,8 @@ func (r *reader) readPlainNumbers() bool {
 			continue
 		}
 		value, n := plainNumber(text[i:])
-		if i += n; n == 0 || !endsPlainNumber(text[i], text[i+1]) {
+		i += n
+		if n == 0 || !endsPlainNumber(text[i], text[i+1]) {
 			break
 		}
 		g := max(pending, spaceGap)
@@ -54,7 +55,8 @@ func endsPlainNumber(next, after byte) bool {
 
 // plainNumber parses up to nine leading digits of text, which has at least that many bytes.
 func plainNumber(text []byte) (value int32, n int) {
-	if value, n = eightDigits(binary.LittleEndian.Uint64(text)); n == 8 && isDigit(text[8]) {
+	value, n = eightDigits(binary.LittleEndian.Uint64(text))
+	if n == 8 && isDigit(text[8]) {
 		return value*10 + int32(text[8]-'0'), 9
 	}
 	return value, n

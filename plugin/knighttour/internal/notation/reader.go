@@ -9,8 +9,6 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
-const maxDepth = 16
-
 // A reader walks the lines of a text and collects what its tour is made of.
 type reader struct {
 	lexer
@@ -34,7 +32,8 @@ type reader struct {
 	firstIsBare           bool  // the first pair stood alone on its line, as a size would
 	paragraphs            []int // how many moves came before each of the latest empty lines
 	stated                tour.Size
-	headed                int // the columns that a heading names
+	headed                int  // the columns that a heading names
+	numbersPairs          bool // a heading such as "step, row, col" has been read
 	ruleAbove, heavyAbove bool
 	sawProse              bool
 	splitFromBar          bool
@@ -72,11 +71,13 @@ func (r *reader) skipWords(count int) {
 	for inWord := false; count > 0 && len(r.ahead(1)) > 0; r.pos++ {
 		b := r.buf[r.pos]
 		if inWord && b <= ' ' {
-			if count--; count == 0 {
+			count--
+			if count == 0 {
 				return
 			}
 		}
-		if inWord = b > ' '; b == '\n' {
+		inWord = b > ' '
+		if b == '\n' {
 			r.line++
 		}
 	}
@@ -96,6 +97,8 @@ func (r *reader) readLine() error {
 		r.ended, r.sawProse = r.ended || r.hasBegun(), true
 	case headingLine:
 		r.headed = max(r.headed, class.columns)
+	case stepHeadingLine:
+		r.ended, r.numbersPairs = r.ended || r.hasBegun(), true
 	case ruleLine:
 		r.ruleAbove, r.heavyAbove = true, class.heavy
 	}
@@ -151,7 +154,9 @@ func (r *reader) readData() error {
 		case square:
 			err = r.addSquare(t)
 		case ordinal:
-			err = r.dropOrdinal(t.a)
+			if isWrapped := t.text[0] == '[' && len(r.squares) > 1 && int(t.a) == len(r.squares)+1 && r.ordinalCount == 1; !isWrapped { // as R wraps a vector
+				err = r.dropOrdinal(t.a)
+			}
 		case dimensions:
 			switch {
 			case len(r.run.cells) > 0:
@@ -204,10 +209,6 @@ func (r *reader) endLine(wasEmpty bool) error {
 	return err
 }
 
-func (r *reader) isInside(bracket byte) bool {
-	return len(r.brackets) > 0 && r.brackets[len(r.brackets)-1] == bracket
-}
-
 // mayEndInWords is true after a tour's last bracket, and after a list's last
 // move, perhaps inside a remark such as "(25 squares)".
 func (r *reader) mayEndInWords() bool {
@@ -227,67 +228,22 @@ func (r *reader) readTrailingWords() error {
 	return r.skipLine(true)
 }
 
-func (r *reader) bracket(t token) error {
-	if len(r.brackets) == 0 && len(r.run.cells) == 1 && r.run.hasNumbers() && (t.kind == opening || t.text[0] == ')') {
-		value := r.run.cells[0] // "3) a1", or "3 (0,0)"
-		r.run.reset()
-		if err := r.dropOrdinal(value); err != nil || t.kind == closing {
-			return err
-		}
-	}
-	if len(r.brackets) > 0 && r.run.emptyCells > 0 {
-		return r.refuse("a cell is empty")
-	}
-	if t.kind == opening && !r.run.hasNumbers() {
-		r.run.cells, r.run.gaps = r.run.cells[:0], r.run.gaps[:0] // a list's bullet, or a dash between pairs
-	}
-	if err := r.endRun(true); err != nil {
-		return err
-	}
-	if err := r.trackBracket(t); err != nil {
-		return err
-	}
-	if t.kind == closing {
-		held := r.items() - r.itemsAtOpen[len(r.brackets)]
-		r.ended = r.ended || held > 1 || held == 1 && len(r.brackets) == 0 && r.deepest > 1
-	}
-	return nil
-}
-
-func (r *reader) trackBracket(t token) error {
-	depth := len(r.brackets)
-	switch {
-	case t.kind == opening && depth == maxDepth:
-		return r.refuse("brackets are nested more than %d deep", maxDepth)
-	case t.kind == opening:
-		r.itemsAtOpen[depth] = r.items()
-		r.brackets = append(r.brackets, t.text[0])
-		r.deepest = max(r.deepest, depth+1)
-	case t.kind == closing && (depth == 0 || closerOf(r.brackets[depth-1]) != t.text[0]):
-		return r.refuse("%q closes no bracket of its kind", t.text[0])
-	case t.kind == closing:
-		r.brackets = r.brackets[:depth-1]
-	}
-	return nil
-}
-
-func closerOf(opener byte) byte {
-	if opener == '(' {
-		return ')'
-	}
-	return opener + 2 // in ASCII, for both [ and {
-}
-
-// dropOrdinal passes the number or letter of a row or move, which must count on from the last.
+// dropOrdinal passes the number or letter of a row or move.
 func (r *reader) dropOrdinal(value int32) error {
 	if err := r.endRun(false); err != nil {
 		return err
 	}
+	r.run.labelled = true
+	return r.countOn(value)
+}
+
+// countOn refuses a label that does not follow the last.
+func (r *reader) countOn(value int32) error {
 	step := value - r.lastOrdinal
 	if r.ordinalCount > 0 && step != 1 && step != -1 || r.ordinalCount > 1 && step != r.ordinalStep {
 		return r.refuse("the labels of the rows or moves do not count on here")
 	}
-	r.lastOrdinal, r.ordinalStep, r.run.labelled = value, step, true
+	r.lastOrdinal, r.ordinalStep = value, step
 	r.ordinalCount++
 	return nil
 }

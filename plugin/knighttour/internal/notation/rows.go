@@ -140,6 +140,12 @@ func (u *run) framed(w row) row {
 // addRow keeps a row as a size, a pair or a row of a grid.
 // A bare one is alone on its line, without brackets or labels.
 func (r *reader) addRow(w row, bare bool) error {
+	if r.numbersPairs && len(w.cells) == 3 && !w.labelled {
+		if err := r.countOn(w.cells[0]); err != nil {
+			return err
+		}
+		w.cells, bare = w.cells[1:], false
+	}
 	width := len(w.cells)
 	if width > tour.MaxSide+2 {
 		return r.tooLarge()

@@ -99,7 +99,8 @@ func (j *judge) stuckInRows(from, to int) stuck {
 		for c := j.skipLinked(r, 0); c < len(row); c = j.skipLinked(r, c+1) {
 			sq := tour.Square{Row: int32(r), Col: int32(c)}
 			if step := row[c]; step != tour.Blank && !j.hasSuccessor(sq) {
-				if s.count++; step < s.step {
+				s.count++
+				if step < s.step {
 					s.step, s.square = step, sq
 				}
 			}
@@ -169,7 +170,8 @@ func (j *judge) checkNumbers() *Fault {
 func (j *judge) checkVisited() *Fault {
 	zeros, largest := 0, int32(0)
 	for _, step := range j.cells() {
-		if largest = max(largest, step); step == 0 {
+		largest = max(largest, step)
+		if step == 0 {
 			zeros++
 		}
 	}
@@ -181,7 +183,8 @@ func (j *judge) checkVisited() *Fault {
 	visited := j.squares
 	for sq, step := range j.cells() {
 		if isMark := step == tour.Blank || step == -1 && j.Numbering == Either || step == 0 && zeroIsMark; isMark && !j.Holes[sq] {
-			if visited--; visited == j.squares-1 {
+			visited--
+			if visited == j.squares-1 {
 				missed = sq
 			}
 		}

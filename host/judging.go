@@ -59,7 +59,8 @@ func (j *Judge) setUpChecker(p *loaded) (*checkerSetup, error) {
 
 // judgeNow fails only if ctx ends or the judge is closed.
 func (k *check) judgeNow(ctx context.Context, output checker.Data, explain bool) (Result, error) {
-	if k.prepare(ctx, output, explain); k.early == nil {
+	k.prepare(ctx, output, explain)
+	if k.early == nil {
 		k.pool.Submit(ctx, &k.job)
 	}
 	return k.result(ctx)
@@ -159,7 +160,8 @@ func (k *check) scored(v checker.Verdict) Result {
 		return k.blank().judgeError("checker_error", errors.New("the case's score is unbounded, but the checker gave no points"))
 	}
 	r := k.blank().decide(verdict, score, v.Code(), v.Message())
-	if r.JuryNote = v.Note(); v.Figure() != (checker.Figure{}) {
+	r.JuryNote = v.Note()
+	if v.Figure() != (checker.Figure{}) {
 		r.Figure = new(v.Figure())
 	}
 	return r
