@@ -7,9 +7,11 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/netip"
+	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -68,13 +70,32 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusTooManyRequests, "too many large requests are under way")
 	default:
 		defer s.bodies.Release(size)
+		if r.ContentLength < 0 { // it may yet turn out too large, and the route would close it
+			defer discardRest(w, r.Body)
+			r.Body = io.NopCloser(r.Body)
+		}
 		s.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, c)))
 		return
 	}
 	s.Log.Debug("request refused", logging.Request, c.requestID, "status", refusal.Status)
-	header.Set("Content-Type", "application/problem+json")
+	writeRefusal(w, r, refusal)
+}
+
+// writeRefusal answers at once, whatever the client has yet to send.
+func writeRefusal(w http.ResponseWriter, r *http.Request, refusal *huma.ErrorModel) {
+	document, _ := json.Marshal(refusal) // strings and a number cannot fail
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(document)+1))
+	controller := http.NewResponseController(w)
+	if r.ContentLength != 0 {
+		w.Header().Set("Connection", "close")
+		_ = controller.EnableFullDuplex()
+	}
 	w.WriteHeader(refusal.Status)
-	_ = json.NewEncoder(w).Encode(refusal)
+	_, _ = w.Write(append(document, '\n'))
+	if r.ContentLength != 0 && controller.Flush() == nil {
+		discardRest(w, r.Body)
+	}
 }
 
 // unrouted tells a wrong method from a wrong path. The mux would say so in plain text.

@@ -3,9 +3,13 @@
 package daemon_test
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net"
+	"net/http"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -52,10 +56,31 @@ func TestWrongRequestsAreProblemDocuments(t *testing.T) {
 				t.Errorf("%s with %v: got %d %s, want %d", c.route, c.body, r.status, r.body, c.want)
 			}
 		}
-		if r := n.call(token, "POST /v1/check", strings.Repeat(" ", 9<<20), "Expect", "100-continue"); r.status != 413 {
-			t.Errorf("a large body: %d %s", r.status, r.body)
-		}
 	})
+}
+
+func TestALargeBodyIsRefusedHoweverItIsSent(t *testing.T) {
+	t.Parallel()
+	n, large := start(t, nil, "serve", "--data", t.TempDir()), strings.Repeat(" ", 40<<20)
+	for name, rest := range map[string]string{
+		"whole, before reading": fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(large), large),
+		"in chunks":             fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(large), large),
+		"only announced":        "Content-Length: 1000000000000\r\nExpect: 100-continue\r\n\r\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			conn, err := net.Dial("tcp", strings.TrimPrefix(n.url, "http://"))
+			testenv.Must(t, err)
+			defer conn.Close()
+			_, err = io.WriteString(conn, "POST /v1/check HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"+rest)
+			testenv.Must(t, err)
+			response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+			testenv.Must(t, err)
+			defer response.Body.Close()
+			if said, err := io.ReadAll(response.Body); err != nil || response.StatusCode != 413 || !strings.Contains(string(said), "limit") {
+				t.Errorf("%d %s, %v", response.StatusCode, said, err)
+			}
+		})
+	}
 }
 
 func TestKeysPagesAndRejudging(t *testing.T) {
