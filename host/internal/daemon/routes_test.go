@@ -76,7 +76,7 @@ func TestALargeBodyIsRefusedHoweverItIsSent(t *testing.T) {
 			response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 			testenv.Must(t, err)
 			defer response.Body.Close()
-			if said, err := io.ReadAll(response.Body); err != nil || response.StatusCode != 413 || !strings.Contains(string(said), "limit") {
+			if said, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusRequestEntityTooLarge || !strings.Contains(string(said), "limit") {
 				t.Errorf("%d %s, %v", response.StatusCode, said, err)
 			}
 		})
