@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -132,7 +133,7 @@ func TestOnlyTheCaseThatCausesAFaultFails(t *testing.T) {
 		"too much":        {nil, "1.5"},
 		"panic elsewhere": {ErrCrashed, "panic: on purpose"},
 		"exit":            {ErrCrashed, "exit status 7"},
-		"hog":             {ErrCrashed, "memory"},
+		"hog":             {ErrCrashed, "memory|failed to allocate"}, // the second is the race detector's
 		"spin":            {ErrTimedOut, "no verdict in"},
 		"freeze":          {ErrTimedOut, "no verdict in"},
 	} {
@@ -147,7 +148,7 @@ func TestOnlyTheCaseThatCausesAFaultFails(t *testing.T) {
 				if i != 2 && (job.Err != nil || job.Verdict.Message() != fmt.Sprint(i, " 1")) {
 					t.Errorf("case %d: %q, %v", i, job.Verdict.Message(), job.Err)
 				}
-				if i == 2 && (job.Err == nil || want.is != nil && !errors.Is(job.Err, want.is) || !strings.Contains(job.Err.Error(), want.says)) {
+				if i == 2 && (job.Err == nil || want.is != nil && !errors.Is(job.Err, want.is) || !regexp.MustCompile(want.says).MatchString(job.Err.Error())) {
 					t.Errorf("the faulty case: %v", job.Err)
 				}
 			}
