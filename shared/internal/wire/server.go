@@ -44,7 +44,7 @@ func (s *server) GRPCServer(_ *plugin.GRPCBroker, registrar *grpc.Server) error 
 }
 
 func (s *server) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
-	return nil, errors.New("use checkerrpc.NewClient")
+	return nil, errors.New("use checkerrpc.Connect")
 }
 
 func (s *server) Describe(context.Context, *checkerpb.DescribeRequest) (*checkerpb.DescribeResponse, error) {
