@@ -237,6 +237,27 @@ func TestShortCutsChangeNoReading(t *testing.T) {
 	}
 }
 
+// A small plain grid takes a short cut, but not with a tab at its end.
+func TestSmallGridsAreReadAsAnyOther(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	oddities := []string{"", " ", "\n", ",", ", ", "[", "]", "],[", "]]", "0", "1", "7 ", "-", "x", "99999999999"}
+	for _, w := range []walk{search(3, 4, square{}, false), search(6, 5, square{}, false), search(16, 17, square{}, false)} {
+		for _, text := range []string{w.plain(0), w.plain(1) + w.plain(1), notations["JSON"](w), rows("[", "%d", ", ", "[{cells}]", ", ", "]\n")(w)} {
+			for range 1000 {
+				changed := text
+				for range random.IntN(3) {
+					at := random.IntN(len(changed) - 1)
+					changed = changed[:at] + oddities[random.IntN(len(oddities))] + changed[at+random.IntN(3):]
+				}
+				quick, _ := validate(changed, false)
+				if slow, _ := validate(changed+"\t", false); quick != slow {
+					t.Fatalf("%q\nquickly: %s\nslowly: %s", changed, quick.Message(), slow.Message())
+				}
+			}
+		}
+	}
+}
+
 func FuzzReader(f *testing.F) {
 	w := search(5, 6, square{}, false)
 	for _, write := range notations {

@@ -54,8 +54,20 @@ func New(w io.Writer, name, level, format string) (log hclog.Logger, flush func(
 		return nil, nil, fmt.Errorf("the log format %q is not text or json", format)
 	}
 	out := &delayedWriter{buffer: bufio.NewWriterSize(w, 64<<10)}
-	log = hclog.New(&hclog.LoggerOptions{Name: name, Level: threshold, Output: out, JSONFormat: format == "json"})
-	return log, out.flush, nil
+	options := &hclog.LoggerOptions{Name: name, Level: threshold, Output: out, JSONFormat: format == "json"}
+	return &parallelLogger{Logger: hclog.New(options), spares: sync.Pool{New: func() any { return hclog.New(options) }}}, out.flush, nil
+}
+
+// A parallelLogger formats verdicts on every core. One hclog logger holds its lock while it formats.
+type parallelLogger struct {
+	hclog.Logger
+	spares sync.Pool
+}
+
+func (l *parallelLogger) Info(message string, args ...any) {
+	spare, _ := l.spares.Get().(hclog.Logger)
+	spare.Info(message, args...)
+	l.spares.Put(spare)
 }
 
 type delayedWriter struct {

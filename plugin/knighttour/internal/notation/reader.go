@@ -27,6 +27,7 @@ type reader struct {
 	rows                  []row
 	spare                 []int32       // what is left of the latest allocation for rows
 	room                  []int32       // the first such allocation
+	smallRows             [][]int32     // scratch space for readSmall
 	pairs                 []tour.Square // as written, not yet counted from 0
 	squares               []tour.Square
 	firstIsBare           bool  // the first pair stood alone on its line, as a size would
@@ -45,10 +46,14 @@ func (r *reader) reset(data checker.Data, options Options) {
 	*r = reader{
 		lexer: lexer{source: newSource(data, r.buf)}, options: options, line: 1,
 		run: run{cells: r.run.cells[:0], gaps: r.run.gaps[:0]}, rows: r.rows[:0], spare: r.room, room: r.room, brackets: r.brackets[:0],
+		smallRows: r.smallRows,
 	}
 }
 
 func (r *reader) read() (*tour.Tour, error) {
+	if t := r.readSmall(); t != nil {
+		return t, nil
+	}
 	r.skipWords(r.options.SkipWords)
 	var err error
 	for r.skipBlanks(); err == nil && len(r.ahead(1)) > 0; r.skipBlanks() {
