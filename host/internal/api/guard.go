@@ -62,7 +62,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header.Set("WWW-Authenticate", "Bearer")
 		refuse(http.StatusUnauthorized, "the token is missing or wrong; send it as Authorization: Bearer TOKEN")
 	case pattern == "":
-		refuse(s.unrouted(r, header), "there is no such route; /openapi.json lists those that there are")
+		refuse(s.unrouted(r, header), "no route has this method and path; /openapi.json lists those that there are")
 	case size > maxBody:
 		refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than the limit of %d MiB", maxBody>>20))
 	case !s.bodies.TryAcquire(size):

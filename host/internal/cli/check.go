@@ -34,6 +34,9 @@ func (a *app) check() *cobra.Command {
 		if *picture != "" && len(files) > 1 {
 			return errors.New("--picture takes one FILE at a time")
 		}
+		if err := mayReplace("--picture", *picture, ".svg"); err != nil {
+			return err
+		}
 		draws := *format == "text" && a.out.Interactive
 		var status command.Exit
 		for _, file := range files {
@@ -51,7 +54,11 @@ func (a *app) check() *cobra.Command {
 				result.Figure = nil
 			}
 			a.writeResult(*format, file, len(files) > 1, result)
-			status = max(status, statusOf(result))
+			if result.Verdict == host.JE && result.Code == "bad_request" {
+				status = max(status, command.WrongCall)
+			} else {
+				status = max(status, statusOf(result))
+			}
 			if *picture == "" {
 				continue
 			}
@@ -95,27 +102,5 @@ func (a *app) writeResult(format, file string, isOneOfMany bool, result host.Res
 		a.out.Result(file, result)
 	default:
 		a.out.Result("", result)
-	}
-}
-
-func (a *app) batch() *cobra.Command {
-	return &cobra.Command{
-		Use:   "batch",
-		Short: "Judge a stream of requests in JSON Lines",
-		Long: `Judge requests from standard input, one JSON object a line, and write a result
-for each, in order, as soon as it is known.
-
-A request has "problem" and one of "output" and "output_file". It may have "id",
-"case" and "explain". One that cannot be judged gets a JE result, the stream goes
-on, and the exit status is 3.`,
-		Example: `  echo '{"id": 1, "problem": "knighttour", "output": [[0,3,6],[5,8,1],[2,7,4]]}' | arbiter batch`,
-		Args:    takes(0, 0),
-		RunE: a.judging(func(cmd *cobra.Command, j *host.Judge, _ []string) error {
-			judgeErrors, err := j.Batch(cmd.Context(), os.Stdin, os.Stdout)
-			if err == nil && judgeErrors > 0 {
-				return command.JudgeError
-			}
-			return err
-		}),
 	}
 }

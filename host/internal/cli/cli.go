@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -90,6 +91,15 @@ func takes(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// mayReplace keeps a slip in a flag from overwriting a file of another kind, such as the command's own input.
+func mayReplace(flag, path string, extensions ...string) error {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() > 0 && !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("%s would overwrite %s, which does not end in %s", flag, path, extensions[0])
+	}
+	return nil
 }
 
 // completeProblem completes the first argument with problems, and the rest with files.

@@ -35,6 +35,9 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 	format := choiceFlag(cmd, "format", "how to print the ranking", "text", "json", "csv")
 	cmd.RunE = a.judging(func(cmd *cobra.Command, j *host.Judge, args []string) error {
 		*page = cmp.Or(*page, filepath.Join(args[0], "scoreboard.html"))
+		if err := mayReplace("--html", *page, ".html", ".htm"); err != nil {
+			return err
+		}
 		progress := report.NewTerminal(os.Stderr)
 		var status command.Exit
 		options.Progress = func(left int) { progress.Status(fmt.Sprintf("judging: %d to go", left)) }

@@ -106,6 +106,7 @@ type entry struct {
 	*try
 	task    *task
 	elapsed time.Duration // since the start
+	early   bool          // its file is older than the contest
 	late    bool          // it came after the end, and does not count
 }
 
@@ -120,13 +121,12 @@ func (c *contest) entries() []entry {
 	for path, tries := range c.store.tries {
 		for _, t := range tries {
 			task, minute, err := c.config.parseName(t.File)
-			s := c.files[path]
-			if isGone := c.files != nil && (s == nil || s.unfit != nil); err != nil || isGone && !t.Final {
+			if err != nil || c.isGone(path) && (!t.Final || c.isWithdrawn(t, task)) {
 				continue
 			}
 			e := entry{try: t, task: task, elapsed: time.Duration(max(minute, 0)) * time.Minute}
 			if start := c.config.Start; minute < 0 && !start.IsZero() {
-				e.elapsed = max(0, t.Seen.Sub(start.Time))
+				e.elapsed, e.early = max(0, t.Seen.Sub(start.Time)), t.Seen.Before(start.Time)
 			}
 			e.late = c.config.Duration > 0 && e.elapsed >= time.Duration(c.config.Duration)
 			all = append(all, e)
@@ -139,4 +139,28 @@ func (c *contest) entries() []entry {
 		return cmp.Or(cmp.Compare(a.elapsed, b.elapsed), a.Seen.Compare(b.Seen), cmp.Compare(a.path(), b.path()))
 	})
 	return all
+}
+
+// isGone is false before the first scan.
+func (c *contest) isGone(path string) bool {
+	s := c.files[path]
+	return c.files != nil && (s == nil || s.unfit != nil)
+}
+
+// isWithdrawn tells a renaming from a removal, which must not undo a try that
+// --watch has seen. Its team's folder is gone, or another file holds the same try.
+func (c *contest) isWithdrawn(gone *try, on *task) bool {
+	if !slices.Contains(c.teams, gone.Team) {
+		return true
+	}
+	for path, s := range c.files {
+		if s.team != gone.Team || c.isGone(path) {
+			continue
+		}
+		task, _, _ := c.config.parseName(s.name)
+		if task == on && slices.ContainsFunc(c.store.tries[path], func(t *try) bool { return t.Content == gone.Content && t.Seen.Equal(gone.Seen) }) {
+			return true
+		}
+	}
+	return false
 }

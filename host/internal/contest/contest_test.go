@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -149,6 +150,42 @@ func TestWatchCountsEachContent(t *testing.T) {
 	expect(t, board, "1 a 1 40 1")
 	if judged != 0 {
 		t.Errorf("%d were judged again", judged)
+	}
+}
+
+func TestRenamingMakesNoSecondTry(t *testing.T) {
+	dir := testenv.Folder(t, three, work(testenv.Files{"d/A.txt": "4"}))
+	watchOnce(t, dir, "d")
+	testenv.Must(t, os.Rename(dir+"/submissions/d", dir+"/submissions/Dave"))
+	watchOnce(t, dir, "Dave")
+	testenv.Must(t, os.Rename(dir+"/submissions/Dave/A.txt", dir+"/submissions/Dave/A@3.txt"))
+	board, _ := judge(t, dir, contest.Options{})
+	if last := board.Rows[len(board.Rows)-1]; len(board.Rows) != 1 || last.Team != "Dave" || last.Problems[0].Tries != 1 {
+		t.Errorf("%s; %+v", standing(board), last.Problems[0])
+	}
+}
+
+// watchOnce watches until a team's first try is judged.
+func watchOnce(t *testing.T, dir, team string) {
+	j, err := host.Open(host.Options{})
+	testenv.Must(t, err)
+	defer j.Close()
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	testenv.Must(t, contest.Run(ctx, j, dir, contest.Options{Watch: true, Progress: func(int) {}, Publish: func(b *contest.Board) error {
+		if slices.ContainsFunc(b.Rows, func(r *contest.Row) bool { return r.Team == team && r.Problems[0].Tries > 0 }) {
+			stop()
+		}
+		return nil
+	}}))
+}
+
+func TestWorkFromBeforeTheStartIsPointedOut(t *testing.T) {
+	dir := testenv.Folder(t, three, testenv.Files{"contest.yaml": "problems: {A: ./p}\nstart: 2200-01-01T10:00:00Z"}, work(testenv.Files{"a/A.txt": "3", "b/A@5.txt": "3"}))
+	board, _ := judge(t, dir, contest.Options{})
+	expect(t, board, "1 a 1 0 1; 2 b 1 5 1")
+	if len(board.Warnings) != 1 || board.Warnings[0].File != "submissions/a/A.txt" {
+		t.Errorf("%v", board.Warnings)
 	}
 }
 

@@ -13,16 +13,17 @@ import (
 
 // A Board is the standing of a contest.
 type Board struct {
-	Name    string   `json:"name"`
-	Scoring string   `json:"scoring"`
-	Rows    []*Row   `json:"rows"`
-	Pending []Remark `json:"pending"` // tries with a judge error
-	Ignored []Remark `json:"ignored"` // files that are no submission
+	Name     string   `json:"name"`
+	Scoring  string   `json:"scoring"`
+	Rows     []*Row   `json:"rows"`
+	Pending  []Remark `json:"pending"`  // tries with a judge error
+	Ignored  []Remark `json:"ignored"`  // files that are no submission
+	Warnings []Remark `json:"warnings"` // tries that count, but perhaps not as was meant
 
 	tasks tasks
 }
 
-// A Remark says why a file has no verdict.
+// A Remark says what is amiss with a file.
 type Remark struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
@@ -53,7 +54,7 @@ type Cell struct {
 }
 
 func (c *contest) board() *Board {
-	b := &Board{Name: c.config.Name, Scoring: c.config.Scoring, Rows: []*Row{}, Pending: []Remark{}, Ignored: []Remark{}, tasks: c.config.Problems}
+	b := &Board{Name: c.config.Name, Scoring: c.config.Scoring, Rows: []*Row{}, Pending: []Remark{}, Ignored: []Remark{}, Warnings: []Remark{}, tasks: c.config.Problems}
 	rows := map[string]*Row{}
 	rowOf := func(team string) *Row {
 		if rows[team] == nil {
@@ -71,6 +72,10 @@ func (c *contest) board() *Board {
 	for _, e := range c.entries() {
 		cell := rowOf(e.Team).Problems[slices.Index(b.tasks, e.task)]
 		cell.add(e, b.Scoring == "points")
+		if e.early {
+			why := "its time, " + e.Seen.In(c.config.Start.Location()).Format(time.RFC3339) + ", is before the start, so it counts as minute 0"
+			b.Warnings = append(b.Warnings, Remark{"submissions/" + e.path(), why})
+		}
 		if e.Result != nil && e.Result.Verdict == host.JE {
 			b.Pending = append(b.Pending, Remark{"submissions/" + e.path(), e.Result.Message})
 		}

@@ -31,7 +31,7 @@ func (b *Board) WriteTable(t *report.Terminal) {
 	t.Table("rl"+strings.Repeat("r", len(rows[0])-2-len(b.tasks))+strings.Repeat("l", len(b.tasks)), rows)
 }
 
-// WriteRemarks lists the files that have no verdict.
+// WriteRemarks lists the files that something is amiss with.
 func (b *Board) WriteRemarks(t *report.Terminal) {
 	list := func(title string, remarks []Remark) {
 		if len(remarks) > 0 {
@@ -43,6 +43,7 @@ func (b *Board) WriteRemarks(t *report.Terminal) {
 	}
 	list("Pending, after a judge error", b.Pending)
 	list("Not judged", b.Ignored)
+	list("Warnings", b.Warnings)
 }
 
 func (b *Board) totalNames(style func(string) string) []string {

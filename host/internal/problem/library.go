@@ -77,6 +77,9 @@ func (lib *Library) open(ref string) (*Problem, error) {
 	if hasConfig(ref) {
 		return nil, fmt.Errorf("%w %q; for the folder of that name, write ./%s", ErrNotFound, ref, ref)
 	}
+	if info, err := os.Stat(ref); err == nil && info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%w %q: it is a file, and a problem's name such as anytour must come first", ErrNotFound, ref)
+	}
 	return nil, fmt.Errorf("%w %q; arbiter list shows those that there are", ErrNotFound, ref)
 }
 

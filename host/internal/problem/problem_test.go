@@ -39,7 +39,7 @@ func TestSettingsAreInherited(t *testing.T) {
 
 func TestAPackageAsWindowsSavesIt(t *testing.T) {
 	p, err := open(t, testenv.Folder(t, testenv.Sum, testenv.Files{
-		"problem.yaml": "\ufeffname: Süm\r\n", "checker.yaml": "\xff\xfep\x00l\x00u\x00g\x00i\x00n\x00:\x00 \x00x\x00", ".timelimit": "2.5\r\n", "data/secret/._1.in": "",
+		"problem.yaml": "\ufeffname: Süm\r\n", "checker.yaml": "\xff\xfep\x00l\x00u\x00g\x00i\x00n\x00:\x00 \x00x\x00", ".timelimit": "\ufeff2.5\r\n", "data/secret/._1.in": "",
 	}))
 	testenv.Must(t, err)
 	if p.Title != "Süm" || p.Checker.Plugin != "x" || p.Limits.Time != 2500*time.Millisecond || len(p.Cases) != 1 {
@@ -57,6 +57,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{testenv.Files{"problem.yaml": "limits: {memory: lots}"}, "problem.yaml: line 1: the value `lots`"},
 		{testenv.Files{"problem.yaml": "limits: {memory: 0}"}, "limits.memory"},
 		{testenv.Files{"problem.yaml": "limits: {timelimit: 1}"}, `unknown key "timelimit"`},
+		{testenv.Files{"domjudge-problem.ini": "timelimit='2,5'"}, `domjudge-problem.ini: the time limit "2,5"`},
 		{testenv.Files{"problem.yaml": "name: Caf\xe9"}, "not UTF-8"},
 		{testenv.Files{"problem.yaml": "problem_format_version: 2031-01"}, "2031-01"},
 		{testenv.Files{"problem.yaml": "validation: custom"}, "holds no program"},

@@ -68,7 +68,7 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 	if r.stated != (tour.Size{}) && r.stated != size {
 		return nil, wrongSize("the first line states the size %s, but the grid is %s", r.stated, size)
 	}
-	return t, nil
+	return t, checkEmptyLines(rows, r.empty)
 }
 
 func ragged(first, odd row, index int) error {

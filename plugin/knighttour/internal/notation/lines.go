@@ -16,6 +16,7 @@ const (
 	dataLine  lineKind = iota
 	proseLine          // a title, a remark
 	ruleLine           // part of a frame
+	emptyLine          // a row of empty cells
 	headingLine
 	stepHeadingLine // it shows that each row is a step's number and its coordinates
 )
@@ -25,6 +26,7 @@ type lineClass struct {
 	kind    lineKind
 	skip    int  // for data: how many tokens stand before it, as in "grid ="
 	columns int  // for a heading: how many it names
+	framed  bool // for an empty row: bars show its cells
 	heavy   bool // for a rule: it is drawn double, as under a heading
 }
 
@@ -45,7 +47,8 @@ func (r *reader) classify() lineClass {
 		n++
 	}
 	isPlain := n == len(head) || n >= plainEnough && plainBytes[head[n]] || head[n] == '\n' || head[n] == '\r'
-	if isPlain && !bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("[,")) {
+	mayBeEmpty := n > 0 && (head[0] == ',' || head[0] == ';') && len(r.brackets) == 0
+	if isPlain && !mayBeEmpty && !bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("[,")) {
 		return lineClass{kind: dataLine}
 	}
 	l := lexer{source: source{buf: head}}
@@ -54,6 +57,8 @@ func (r *reader) classify() lineClass {
 	switch columns := line.headingColumns(); {
 	case columns > 0:
 		return lineClass{kind: headingLine, columns: columns}
+	case line.isEmptyRow():
+		return lineClass{kind: emptyLine, framed: line[0].kind == bar}
 	case line.isStepHeading():
 		return lineClass{kind: stepHeadingLine}
 	case line.count(word, typeName) > 0:

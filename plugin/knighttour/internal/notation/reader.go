@@ -33,8 +33,9 @@ type reader struct {
 	firstIsBare           bool  // the first pair stood alone on its line, as a size would
 	paragraphs            []int // how many moves came before each of the latest empty lines
 	stated                tour.Size
-	headed                int  // the columns that a heading names
-	numbersPairs          bool // a heading such as "step, row, col" has been read
+	headed                int        // the columns that a heading names
+	numbersPairs          bool       // a heading such as "step, row, col" has been read
+	empty                 emptyLines // since the last row
 	ruleAbove, heavyAbove bool
 	sawProse              bool
 	splitFromBar          bool
@@ -104,7 +105,12 @@ func (r *reader) readLine() error {
 		r.headed = max(r.headed, class.columns)
 	case stepHeadingLine:
 		r.ended, r.numbersPairs = r.ended || r.hasBegun(), true
+	case emptyLine:
+		r.noteEmptyLine(class.framed)
 	case ruleLine:
+		if r.empty.mayBeHeader {
+			r.empty = emptyLines{}
+		}
 		r.ruleAbove, r.heavyAbove = true, class.heavy
 	}
 	return r.skipLine(false)

@@ -36,6 +36,7 @@ type run struct {
 type row struct {
 	cells                 []int32
 	line                  int
+	emptyAbove            emptyLines
 	plain                 bool // only spaces and tabs split it
 	bracketed, barred     bool
 	labelled              bool
@@ -176,6 +177,7 @@ func (r *reader) addRow(w row, bare bool) error {
 	}
 	copy(r.spare, w.cells)
 	w.cells, r.spare = r.spare[:width:width], r.spare[width:]
+	w.emptyAbove, r.empty = r.empty, emptyLines{}
 	r.rows = append(r.rows, w)
 	return nil
 }

@@ -75,7 +75,7 @@ func (j *judge) checkNumbers() *Fault {
 	}
 	for sq, step := range j.cells() {
 		if step != tour.Blank && (step < j.first || step > j.last()) {
-			return faultAt(at(sq), "out_of_range", "%s at %s is not a step from %d to %d", tour.Number(step), j.Name(sq), j.first, j.last())
+			return faultAt(at(sq), "out_of_range", "%s at %s is not a step from %d to %d%s", tour.Number(step), j.Name(sq), j.first, j.last(), j.numberingHint(step))
 		}
 	}
 	seen := make(bitset, j.squares/64+1)
@@ -86,6 +86,19 @@ func (j *judge) checkNumbers() *Fault {
 		}
 	}
 	return nil
+}
+
+// numberingHint spots a grid that counts from 1 where the problem counts from 0, or the reverse.
+func (j *judge) numberingHint(step int32) string {
+	_, hasZero := j.find(0)
+	_, hasLast := j.find(j.last())
+	switch {
+	case j.first == 0 && step == j.last()+1 && !hasZero:
+		return "; the grid seems to count from 1"
+	case j.first == 1 && step == 0 && !hasLast:
+		return "; the grid seems to count from 0"
+	}
+	return ""
 }
 
 // checkVisited looks for squares marked as not visited. Where the problem has
