@@ -187,6 +187,7 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a flat list", strings.ReplaceAll(grid, "\n", " "), "unreadable", "flat"},
 		{"a word in a row", strings.Replace(grid, " ", " x ", 1), "unreadable", `"x"`},
 		{"a spreadsheet's error", strings.Replace(grid, "0", "#N/A", 1), "unreadable", "N/A"},
+		{"a word in a cell", "about " + grid, "unreadable", "about"},
 		{"a fraction", strings.Replace(grid, " ", ".5 ", 1), "unreadable", "0.5"},
 		{"an empty cell", "1,4,7,10\n8,,2,5\n3,6,9,12", "incomplete", "(1,1)"},
 		{"zeros for unvisited", "1 4 7 0\n8 0 2 5\n3 6 9 0", "incomplete", "9 of 12"},

@@ -63,16 +63,20 @@ func (r *reader) isPartOfTour(line tokens, first int) bool {
 	return fillers == words && cells+words >= 3 && line.count(colon, opening) == 0
 }
 
-// isRowWithOneWord recognises "#DIV/0!,11,16,5,20" by its being as wide as the row beside it.
+// isRowWithOneWord recognises "#DIV/0!,11,16,5,20" and "about 0,11,16,5,20" by
+// their being as wide as the row beside them.
 func (r *reader) isRowWithOneWord(line tokens, rest lexer) bool {
-	width := line.count(number) + 1
-	if width < 4 || line.count(word) != 1 || line.count(colon, square, opening, dimensions) > 0 {
+	numbers := line.count(number)
+	if numbers < 3 || line.count(word) != 1 || line.count(colon, square, opening, dimensions) > 0 {
 		return false
 	}
+	var width int
 	if len(r.rows) > 0 {
-		return width == len(r.rows[0].cells)
+		width = len(r.rows[0].cells)
+	} else {
+		width = r.lexLine(&rest, nil).count(number)
 	}
-	return width == r.lexLine(&rest, nil).count(number)
+	return width == numbers+1 || width == numbers && width > 3
 }
 
 // isFirstRow reports whether what follows a title's colon is shaped like the
