@@ -90,6 +90,11 @@ func (r Result) judgeError(code string, err error) Result {
 	return r
 }
 
+// cannotRunHere tells what this machine lacks from a fault of the program or the package.
+func (r Result) cannotRunHere() bool {
+	return r.Verdict == JE && (r.Code == "missing_compiler" || r.Code == "unconfined")
+}
+
 // logVerdict writes the one record of a verdict.
 func (j *Judge) logVerdict(ctx context.Context, r *Result, checkerName, id string, began time.Time) {
 	if !j.log.IsInfo() {

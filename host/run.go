@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -134,6 +135,9 @@ func (r *run) execute(ctx context.Context) (Result, error) {
 }
 
 func (r *run) prepare(ctx context.Context) (err error) {
+	if runtime.GOOS == "windows" { // said first, or the user would install a compiler in vain
+		return fmt.Errorf("%w: %w", errUnconfined, r.judge.sandbox.Unconfined())
+	}
 	p, language := r.problem, r.source.Language
 	var size int64
 	for _, content := range r.source.Files {

@@ -78,7 +78,7 @@ func (j *Judge) deriveTimeLimit(ctx context.Context, p *loaded) (time.Duration, 
 			if errors.Is(err, ErrUnknownLanguage) {
 				return nil
 			}
-			if result.Verdict == JE && result.Code != "missing_compiler" {
+			if result.Verdict == JE && !result.cannotRunHere() {
 				return errors.New(result.Message + "\n" + result.JuryNote) // too few cases ran to go by
 			}
 			mu.Lock()

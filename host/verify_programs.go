@@ -149,7 +149,7 @@ func (v *verification) solution(ctx context.Context, s problem.Solution, limit t
 		return f
 	}
 	f.Message = result.Message
-	if result.Code == "missing_compiler" {
+	if result.cannotRunHere() {
 		return f
 	}
 	v.judge.logVerdict(ctx, &result, v.problem.Checker.Plugin, s.Path, began)
