@@ -115,9 +115,7 @@ func TestWorkersShareTheWork(t *testing.T) {
 	doomed.kill()
 	open()
 	front.expect(id, host.AC)
-	if !strings.Contains(survivor.log(), "judged") {
-		t.Error("the other worker did not judge it")
-	}
+	testenv.Eventually(t, "the other worker logs its verdict", func() bool { return strings.Contains(survivor.log(), "judged") })
 
 	var ids []string
 	for i := range 40 {
