@@ -266,6 +266,40 @@ func TestSmallGridsAreReadAsAnyOther(t *testing.T) {
 	}
 }
 
+// The fuzzer changes bytes, and is slow to reach odd orders of whole tokens.
+func TestAnyOrderOfTokensGetsAVerdict(t *testing.T) {
+	pieces := strings.Split("0~1~2~3~12~-1~3.~2:~ ~ ~\n~\n~\t~\r~,~,~;~|~|~||~[~]~(~)~{~}~[[~]]~-~#~.~*~---~==~=~:~->~a~b~c~x~a1~b3~N~word~Step ~3x4~"+
+		"[1]~[1,]~[,1]~np.int64(1)~//~\"~step,row,col\n~a b c\n~1 2 3\n~0 3 6\n~,,,\n~| | | |\n~+--+\n~int~\x00~\xff~│", "~")
+	rules := [][]string{nil, nil, {"notation=grid"}, {"notation=moves", "size=3x4"}, {"size=1"}, {"notation=json"}}
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, args := range rules {
+		for range 10_000 {
+			text, few := "", pieces
+			if random.IntN(2) == 0 { // a few pieces, again and again
+				few = []string{" ", "\n"}
+				for range 5 {
+					few = append(few, pieces[random.IntN(len(pieces))])
+				}
+			}
+			for range random.IntN(24) {
+				text += few[random.IntN(len(few))]
+			}
+			if v, err := guarded(text, args); err != nil || v.Message() == "" {
+				t.Fatalf("%q with %v: %v", text, args, err)
+			}
+		}
+	}
+}
+
+func guarded(text string, args []string) (v checker.Verdict, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return validate(text, true, args...)
+}
+
 func FuzzReader(f *testing.F) {
 	w := search(5, 6, square{}, false)
 	for _, write := range notations {

@@ -18,7 +18,7 @@ func (r *reader) bracket(t token) error {
 		return r.refuse("a cell is empty")
 	}
 	if t.kind == opening && !r.run.hasNumbers() {
-		r.run.cells, r.run.gaps = r.run.cells[:0], r.run.gaps[:0] // a list's bullet, or a dash between pairs
+		r.run.cells, r.run.gaps, r.run.kinds = r.run.cells[:0], r.run.gaps[:0], 0 // a list's bullet, or a dash between pairs
 	}
 	if err := r.endRun(true); err != nil {
 		return err
