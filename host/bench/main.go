@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/arbiter/arbiter/host/internal/testenv"
 )
 
 // The file is not named .c, because Go would then want cgo for this package.
@@ -161,11 +163,8 @@ func memory(pid int, key string) (mebibytes float64) {
 	expect(found, "process %d has no %s", pid, key)
 	get(fmt.Sscan(rest, &mebibytes))
 	mebibytes /= 1024
-	for _, list := range get(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))) {
-		for child := range strings.FieldsSeq(string(get(os.ReadFile(list)))) {
-			get(fmt.Sscan(child, &pid))
-			mebibytes += memory(pid, key)
-		}
+	for _, child := range testenv.Children(pid) {
+		mebibytes += memory(child, key)
 	}
 	return mebibytes
 }

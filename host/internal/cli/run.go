@@ -43,10 +43,11 @@ It stops where further cases cannot change the result.`,
 			done++
 			progress.Status(fmt.Sprintf("%d/%d %s %s", done, len(p.Cases), report.Name(t.Case), progress.Verdict(t.Verdict)))
 		}
-		progress.Status("compiling")
+		doing := "compiling"
 		if p.TimeLimit == 0 {
-			progress.Status("compiling, and deriving the time limit if this is the first run")
+			doing += ", and deriving the time limit if this is the first run"
 		}
+		progress.Status(doing)
 		result, err := j.Run(cmd.Context(), s)
 		progress.Status("")
 		if err != nil {

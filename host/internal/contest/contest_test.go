@@ -128,23 +128,31 @@ func TestOnlyWhatChangedIsJudged(t *testing.T) {
 	}
 }
 
-func TestWatchCountsEachContent(t *testing.T) {
-	dir := testenv.Folder(t, three, work(testenv.Files{"a/A.txt": "4"}))
+func watchUntil(t *testing.T, dir string, done func(*contest.Board) bool) {
 	j, err := host.Open(host.Options{})
 	testenv.Must(t, err)
 	defer j.Close()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
-	next := []string{"5", "3"}
 	testenv.Must(t, contest.Run(ctx, j, dir, contest.Options{Watch: true, Progress: func(int) {}, Publish: func(b *contest.Board) error {
-		if cell := b.Rows[0].Problems[0]; cell.Solved {
+		if done(b) {
 			stop()
-		} else if cell.Tries == 3-len(next) && len(next) > 0 {
-			testenv.Write(t, dir, work(testenv.Files{"a/A.txt": next[0]}))
-			next = next[1:]
 		}
 		return nil
 	}}))
+}
+
+func TestWatchCountsEachContent(t *testing.T) {
+	dir := testenv.Folder(t, three, work(testenv.Files{"a/A.txt": "4"}))
+	next := []string{"5", "3"}
+	watchUntil(t, dir, func(b *contest.Board) bool {
+		cell := b.Rows[0].Problems[0]
+		if cell.Tries == 3-len(next) && len(next) > 0 {
+			testenv.Write(t, dir, work(testenv.Files{"a/A.txt": next[0]}))
+			next = next[1:]
+		}
+		return cell.Solved
+	})
 	testenv.Must(t, os.Remove(dir+"/submissions/a/A.txt"))
 	board, judged := judge(t, dir, contest.Options{})
 	expect(t, board, "1 a 1 40 1")
@@ -155,29 +163,19 @@ func TestWatchCountsEachContent(t *testing.T) {
 
 func TestRenamingMakesNoSecondTry(t *testing.T) {
 	dir := testenv.Folder(t, three, work(testenv.Files{"d/A.txt": "4"}))
-	watchOnce(t, dir, "d")
+	hasTried := func(team string) func(*contest.Board) bool {
+		return func(b *contest.Board) bool {
+			return slices.ContainsFunc(b.Rows, func(r *contest.Row) bool { return r.Team == team && r.Problems[0].Tries > 0 })
+		}
+	}
+	watchUntil(t, dir, hasTried("d"))
 	testenv.Must(t, os.Rename(dir+"/submissions/d", dir+"/submissions/Dave"))
-	watchOnce(t, dir, "Dave")
+	watchUntil(t, dir, hasTried("Dave"))
 	testenv.Must(t, os.Rename(dir+"/submissions/Dave/A.txt", dir+"/submissions/Dave/A@3.txt"))
 	board, _ := judge(t, dir, contest.Options{})
 	if last := board.Rows[len(board.Rows)-1]; len(board.Rows) != 1 || last.Team != "Dave" || last.Problems[0].Tries != 1 {
 		t.Errorf("%s; %+v", standing(board), last.Problems[0])
 	}
-}
-
-// watchOnce watches until a team's first try is judged.
-func watchOnce(t *testing.T, dir, team string) {
-	j, err := host.Open(host.Options{})
-	testenv.Must(t, err)
-	defer j.Close()
-	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	defer stop()
-	testenv.Must(t, contest.Run(ctx, j, dir, contest.Options{Watch: true, Progress: func(int) {}, Publish: func(b *contest.Board) error {
-		if slices.ContainsFunc(b.Rows, func(r *contest.Row) bool { return r.Team == team && r.Problems[0].Tries > 0 }) {
-			stop()
-		}
-		return nil
-	}}))
 }
 
 func TestWorkFromBeforeTheStartIsPointedOut(t *testing.T) {

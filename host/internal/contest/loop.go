@@ -85,8 +85,8 @@ func (c *contest) unjudged() []entry {
 func (c *contest) judgeEntry(ctx context.Context, e entry) outcome {
 	o := outcome{entry: e}
 	source, err := os.Open(c.store.sourcePath(e.try))
-	o.err = err
 	if err != nil {
+		o.err = err
 		return o
 	}
 	defer source.Close()

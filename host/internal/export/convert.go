@@ -49,7 +49,7 @@ func (e *exporter) fromLegacy(old mapping) (mapping, error) {
 		config["credits"] = author
 	}
 	limits := only(old["limits"], commonLimits...)
-	limits["time_multipliers"] = (mapping{"ac_to_time_limit": p.Limits.TimeMultiplier})
+	limits["time_multipliers"] = mapping{"ac_to_time_limit": p.Limits.TimeMultiplier}
 	if p.Limits.Time > 0 {
 		limits["time_limit"], limits["time_resolution"] = p.Limits.Time.Seconds(), p.Limits.Time.Seconds()
 	}

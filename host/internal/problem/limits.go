@@ -1,10 +1,7 @@
 package problem
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"math"
 	"regexp"
@@ -14,7 +11,6 @@ import (
 	"time"
 
 	"github.com/arbiter/arbiter/shared/checker"
-	"github.com/arbiter/arbiter/shared/scan"
 )
 
 func (l *loader) readLimits() error {
@@ -31,7 +27,7 @@ func (l *loader) readLimits() error {
 	if l.Legacy {
 		values["time_multiplier"] = 5
 	}
-	stated := maps.Clone(l.config.Limits.Numbers)
+	stated := l.config.Limits.Numbers
 	if multiplier, ok := l.config.Limits.Multipliers["ac_to_time_limit"]; ok {
 		values["time_multiplier"] = max(multiplier, 1)
 	}
@@ -74,7 +70,7 @@ func (l *loader) domjudgeTimeLimit() (float64, error) {
 }
 
 func (l *loader) optionalText(name string) string {
-	content, _ := fs.ReadFile(l.Files, name)
-	text, _ := io.ReadAll(scan.Decode(bytes.NewReader(content)))
+	data, _ := l.Data(name)
+	text, _ := data.Bytes()
 	return strings.TrimSpace(string(text))
 }

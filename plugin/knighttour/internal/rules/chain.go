@@ -32,25 +32,25 @@ func (j *judge) stuckSquares() stuck {
 // followSmall walks a small board by a table of positions. Nearly all its
 // squares lie by an edge, where looking around each is slow.
 func (j *judge) followSmall() (end tour.Square, isChain bool) {
-	var path [256]struct{ row, col int16 } // from 1, so that 0 is a step that is missing
+	var path [256]tour.Square // from 1, so that 0 is a step that is missing
 	if j.squares < 1 || j.squares > len(path) || len(j.Holes) > 0 {
 		return end, false
 	}
 	for r, row := range j.Cells {
 		for c, step := range row {
 			if i := uint32(step - j.first); i < uint32(len(path)) {
-				path[i].row, path[i].col = int16(r+1), int16(c+1)
+				path[i] = tour.Square{Row: int32(r + 1), Col: int32(c + 1)}
 			}
 		}
 	}
 	from := path[0]
 	for _, to := range path[1:j.squares] {
-		if area := int(to.row-from.row) * int(to.col-from.col); from.row == 0 || area*area != 4 {
+		if from.Row == 0 || !from.Reaches(to) {
 			return end, false
 		}
 		from = to
 	}
-	return tour.Square{Row: int32(from.row - 1), Col: int32(from.col - 1)}, from.row > 0
+	return tour.Square{Row: from.Row - 1, Col: from.Col - 1}, from.Row > 0
 }
 
 func (j *judge) stuckInRows(from, to int) stuck {

@@ -21,7 +21,7 @@ func (j *judge) numbering() int32 {
 	return 1
 }
 
-// checkGrid accepts without a table of positions. If the first number is
+// checkGrid accepts a large grid without a table of positions. If the first number is
 // there, and every number but the last has its successor a knight's move away,
 // then the chain from the first has as many steps as there are squares.
 // Only a wrong grid pays for finding out what is wrong.
@@ -90,12 +90,14 @@ func (j *judge) checkNumbers() *Fault {
 
 // numberingHint spots a grid that counts from 1 where the problem counts from 0, or the reverse.
 func (j *judge) numberingHint(step int32) string {
-	_, hasZero := j.find(0)
-	_, hasLast := j.find(j.last())
+	lacks := func(step int32) bool {
+		_, found := j.find(step)
+		return !found
+	}
 	switch {
-	case j.first == 0 && step == j.last()+1 && !hasZero:
+	case j.first == 0 && step == j.last()+1 && lacks(0):
 		return "; the grid seems to count from 1"
-	case j.first == 1 && step == 0 && !hasLast:
+	case j.first == 1 && step == 0 && lacks(j.last()):
 		return "; the grid seems to count from 0"
 	}
 	return ""
