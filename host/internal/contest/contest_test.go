@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -125,6 +126,30 @@ func TestOnlyWhatChangedIsJudged(t *testing.T) {
 		if judged != step.judged {
 			t.Errorf("after %v, %d were judged", step.change, judged)
 		}
+	}
+}
+
+func TestAnInterruptedRunResumes(t *testing.T) {
+	const tries, leftAtInterrupt = 20, 5
+	files := testenv.Files{}
+	for minute := range tries {
+		files[fmt.Sprintf("a/A@%d.txt", minute)] = fmt.Sprint(tries + 2 - minute) // the last is right
+	}
+	dir := testenv.Folder(t, three, work(files))
+	j, err := host.Open(host.Options{})
+	testenv.Must(t, err)
+	defer j.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	err = contest.Run(ctx, j, dir, contest.Options{Progress: func(left int) {
+		if left == leftAtInterrupt {
+			interrupt()
+		}
+	}})
+	board, judged := judge(t, dir, contest.Options{})
+	expect(t, board, "1 a 1 399 1")
+	if !errors.Is(err, context.Canceled) || judged == 0 || judged > leftAtInterrupt {
+		t.Errorf("after %v, %d were judged", err, judged)
 	}
 }
 
