@@ -66,11 +66,35 @@ func TestGuards(t *testing.T) {
 }
 
 func TestPrivateFoldersInsideAToolchainAreHidden(t *testing.T) {
-	tools := testenv.Folder(t, testenv.Files{"open": "3", "private/secret": "4"})
-	languages := testenv.Folder(t, testenv.Files{"l.yaml": fmt.Sprintf(`sh: {extensions: [.sh], run: [sh, "{main}"], reads: [%q]}`, tools)})
-	j := confined(t, host.Options{LanguagesFile: languages + "/l.yaml", PrivateDirs: []string{tools + "/private"}})
-	if r := run(t, j, testenv.Folder(t, testenv.Sum), "a.sh", fmt.Sprintf("cat %s/private/secret; cat %[1]s/open", tools)); !r.Accepted {
-		t.Errorf("%+v", r)
+	tools := testenv.Folder(t, testenv.Files{"private/secret": "3"})
+	links := t.TempDir()
+	testenv.Must(t, os.Symlink(tools, links+"/tools"))
+	testenv.Must(t, os.Symlink(tools+"/private", links+"/private"))
+	for _, c := range []struct {
+		name, reads, workingDir string
+		options                 host.Options
+		wantRead                bool
+	}{
+		{name: "control: not private", reads: tools, wantRead: true},
+		{name: "an absolute path", reads: tools, options: host.Options{PrivateDirs: []string{tools + "/private"}}},
+		{name: "a relative path", reads: tools, workingDir: tools, options: host.Options{ProblemDirs: []string{"private"}}},
+		{name: "the working directory", reads: tools, workingDir: tools + "/private", options: host.Options{PrivateDirs: []string{"."}}},
+		{name: "up from a link", reads: tools, workingDir: links + "/private", options: host.Options{PrivateDirs: []string{"../private"}}},
+		{name: "a link to the folder", reads: tools, options: host.Options{PrivateDirs: []string{links + "/private"}}},
+		{name: "a link to the toolchain", reads: links + "/tools", options: host.Options{PrivateDirs: []string{tools + "/private"}}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if c.workingDir != "" {
+				t.Chdir(c.workingDir)
+			}
+			language := fmt.Sprintf(`sh: {extensions: [.sh], run: [sh, "{main}"], reads: [%q]}`, c.reads)
+			c.options.LanguagesFile = testenv.Folder(t, testenv.Files{"l.yaml": language}) + "/l.yaml"
+			source := fmt.Sprintf("test -d %s/private && (cat %[1]s/private/secret || echo hidden)", c.reads)
+			r := run(t, confined(t, c.options), testenv.Folder(t, testenv.Sum), "a.sh", source)
+			if r.Accepted != c.wantRead || !c.wantRead && !strings.Contains(r.Message, `"hidden"`) {
+				t.Errorf("%+v", r)
+			}
+		})
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
+	"syscall"
 	"time"
 )
 
@@ -119,18 +121,46 @@ func readOnlyMounts(tools, hide []string) (args []string) {
 		// --dir makes the folders above it open to all, which a bind would not.
 		args = append(args, "--dir", filepath.Dir(path), "--ro-bind-try", path, path)
 	}
-	var hidden []string
-	for _, path := range hide {
-		path, err := filepath.EvalSymlinks(path)
-		if err == nil && isInside(path, shown) && !isInside(path, hidden) && !slices.ContainsFunc(shown, func(s string) bool { return isInside(s, []string{path}) }) {
-			hidden = append(hidden, path)
-		}
-	}
-	slices.Sort(hidden)
-	for _, path := range slices.Backward(hidden) {
+	for _, path := range slices.Backward(mountsToHide(hide, shown)) {
 		args = append(args, "--tmpfs", path, "--remount-ro", path)
 	}
 	return args
+}
+
+// mountsToHide returns, sorted, every place inside the sandbox at which one of
+// the private folders would show. Paths are compared with their links resolved,
+// since a folder that is shown under a link's name still brings its content along.
+func mountsToHide(private, shown []string) []string {
+	var mounts []string
+	for _, dir := range private {
+		dir, err := realPath(dir)
+		if err != nil {
+			continue // what does not exist cannot be read
+		}
+		for _, mount := range shown {
+			source, err := realPath(mount)
+			if err != nil || source == dir || !isInside(dir, []string{source}) {
+				continue
+			}
+			mounts = append(mounts, filepath.Join(mount, strings.TrimPrefix(dir, source)))
+		}
+	}
+	// A toolchain inside a private folder must stay usable.
+	mounts = slices.DeleteFunc(mounts, func(mount string) bool {
+		return slices.ContainsFunc(shown, func(tool string) bool { return isInside(tool, []string{mount}) })
+	})
+	slices.Sort(mounts)
+	return slices.Compact(mounts)
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	// Not filepath.Abs, which would undo a leading ".." by a $PWD that may hold links.
+	workingDir, err := syscall.Getwd()
+	return filepath.Join(workingDir, path), err
 }
 
 func isInside(path string, dirs []string) bool {
