@@ -40,7 +40,7 @@ linters:
           files: ["**/host/**", "!${config-path}/host/cmd/**", "!$test"]
           deny: [*no-plugin]
         river:
-          files: ["$all", "!${config-path}/host/internal/queue/**"]
+          files: ["$all", "!${config-path}/host/internal/uses/queue/**"]
           deny: [{pkg: github.com/riverqueue, desc: only the queue knows River}]
   exclusions:
     rules:

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/arbiter/arbiter/host/internal/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
 const module = "github.com/arbiter/arbiter/"

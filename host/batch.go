@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/jsonl"
-	"github.com/arbiter/arbiter/host/internal/supervisor"
+	"github.com/arbiter/arbiter/host/internal/base/jsonl"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

@@ -74,7 +74,7 @@ func (k *check) take(r io.Reader) (data checker.Data, err error) {
 	if err != nil || len(start) < maxInMemory {
 		return checker.Bytes(start), err
 	}
-	file, err := os.CreateTemp(k.judge.scratch.Path, "output")
+	file, err := k.judge.scratch.CreateTemp("output")
 	if err != nil {
 		return data, err
 	}

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
 func bridged(protocol, script string) testenv.Files {

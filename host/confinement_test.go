@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
 func confined(t *testing.T, options host.Options) *host.Judge {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/sandbox"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

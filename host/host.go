@@ -28,12 +28,12 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/arbiter/arbiter/host/internal/build"
-	"github.com/arbiter/arbiter/host/internal/lang"
-	"github.com/arbiter/arbiter/host/internal/problem"
-	"github.com/arbiter/arbiter/host/internal/sandbox"
-	"github.com/arbiter/arbiter/host/internal/scratch"
-	"github.com/arbiter/arbiter/host/internal/supervisor"
+	"github.com/arbiter/arbiter/host/internal/base/scratch"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
 	"github.com/arbiter/arbiter/problems"
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/checkerrpc"
@@ -133,15 +133,15 @@ func Open(options Options) (*Judge, error) {
 	if j.scratch, err = scratch.New(os.TempDir()); err != nil {
 		return nil, err
 	}
-	if j.supervisor, err = supervisor.New(j.finder, j.scratch.Path, j.log); err != nil {
+	if j.supervisor, err = supervisor.New(j.finder, j.scratch, j.log); err != nil {
 		return nil, errors.Join(err, j.scratch.Remove())
 	}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
-	j.library = &problem.Library{Dirs: options.ProblemDirs, Bundled: problems.FS, Scratch: j.scratch.Path, Snapshot: options.SnapshotProblems}
+	j.library = &problem.Library{Dirs: options.ProblemDirs, Bundled: problems.FS, Scratch: j.scratch, Snapshot: options.SnapshotProblems}
 	j.languages = sync.OnceValues(func() (lang.Table, error) { return lang.Load(options.LanguagesFile) })
-	j.sandbox = sandbox.New(self.Self, j.scratch.Path)
+	j.sandbox = sandbox.New(self.Self, j.scratch)
 	j.builder = sync.OnceValue(func() *build.Builder {
-		return &build.Builder{Cache: &build.Cache{Dir: j.cacheDir()}, Scratch: j.scratch.Path, Run: j.runConfined}
+		return &build.Builder{Cache: &build.Cache{Dir: j.cacheDir()}, Scratch: j.scratch, Run: j.runConfined}
 	})
 	return j, nil
 }
@@ -162,7 +162,7 @@ func (j *Judge) cacheDir() string {
 	}
 	if err != nil {
 		j.log.Warn("there is no cache, so programs are compiled anew each time", "error", err)
-		return filepath.Join(j.scratch.Path, "cache")
+		dir, _ = j.scratch.MkdirTemp("cache")
 	}
 	return dir
 }

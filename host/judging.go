@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/problem"
-	"github.com/arbiter/arbiter/host/internal/supervisor"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

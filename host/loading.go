@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/logging"
-	"github.com/arbiter/arbiter/host/internal/problem"
+	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/logging"
+	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

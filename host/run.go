@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/build"
-	"github.com/arbiter/arbiter/host/internal/lang"
-	"github.com/arbiter/arbiter/host/internal/problem"
-	"github.com/arbiter/arbiter/host/internal/sandbox"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -161,7 +161,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 			return fmt.Errorf("the time limit cannot be derived: %w", err)
 		}
 	}
-	r.dir, err = os.MkdirTemp(r.judge.scratch.Path, "run")
+	r.dir, err = r.judge.scratch.MkdirTemp("run")
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
 const current = "problem_format_version: 2025-09\nname: Sum\nuuid: u\nlimits: {time_limit: 1, memory: 256, output: 1}\n"

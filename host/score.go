@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/arbiter/arbiter/host/internal/problem"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
 // A tally is the result of a case or a group, as its parent sees it.

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/testenv"
-	"github.com/arbiter/arbiter/host/internal/tourgen"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/tourgen"
 )
 
 var soakRequests = flag.Int("soak", 30_000, "how many requests TestSoak sends")

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/arbiter/arbiter/host/internal/logging"
-	"github.com/arbiter/arbiter/host/internal/problem"
+	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
 const (

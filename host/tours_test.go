@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/testenv"
-	"github.com/arbiter/arbiter/host/internal/tourgen"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/tourgen"
 )
 
 // codesOfAllTours judges every directed tour of a board, and counts the codes.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/problem"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/checkertest"
 )

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/lang"
-	"github.com/arbiter/arbiter/host/internal/problem"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/lang"
 )
 
 const inputValidatorTime = time.Minute
@@ -69,7 +69,7 @@ func (v *verification) validateInput(ctx context.Context, name string, command [
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp(v.judge.scratch.Path, "validator")
+	dir, err := v.judge.scratch.MkdirTemp("validator")
 	if err != nil {
 		return err
 	}

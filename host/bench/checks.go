@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/tourgen"
+	"github.com/arbiter/arbiter/host/internal/testkit/tourgen"
 )
 
 func requestLine(fields map[string]any) string { return string(get(json.Marshal(fields))) + "\n" }

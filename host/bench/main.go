@@ -20,7 +20,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/arbiter/arbiter/host/internal/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
 // The file is not named .c, because Go would then want cgo for this package.

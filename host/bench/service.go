@@ -20,8 +20,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/arbiter/arbiter/host/internal/testpg"
-	"github.com/arbiter/arbiter/host/internal/tourgen"
+	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/host/internal/testkit/tourgen"
 )
 
 const connections = 64

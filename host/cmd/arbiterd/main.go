@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/daemon"
+	"github.com/arbiter/arbiter/host/internal/faces/daemon"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 

@@ -1,0 +1,183 @@
+//go:build linux
+
+package daemon_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/faces/api"
+	"github.com/arbiter/arbiter/host/internal/faces/daemon"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/plugin/builtin"
+)
+
+// The test binary is also arbiterd, its plugins and its launcher.
+func TestMain(m *testing.M) {
+	host.Init(builtin.Checkers())
+	if os.Getenv("BE_ARBITERD") != "" {
+		os.Exit(daemon.Main())
+	}
+	os.Exit(m.Run())
+}
+
+const (
+	token, adminToken = "token-for-tests", "admin-for-tests"
+	valid, invalid    = "1 4 7 10\n8 11 2 5\n3 6 9 12", "0 3 6\n5 8 1\n2 7 4"
+)
+
+var tokens = []string{"ARBITER_TOKEN=" + token, "ARBITER_ADMIN_TOKEN=" + adminToken}
+
+type fields = map[string]any
+
+// A node is a running arbiterd.
+type node struct {
+	t       *testing.T
+	cmd     *exec.Cmd
+	logFile string
+	url     string
+}
+
+func arbiterd(env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command("/proc/self/exe", args...)
+	cmd.Env = append(append(os.Environ(), "BE_ARBITERD=1", "ARBITER_LISTEN=127.0.0.1:0"), env...)
+	return cmd
+}
+
+func start(t *testing.T, env []string, args ...string) *node {
+	t.Helper()
+	n := &node{t: t, cmd: arbiterd(env, args...), logFile: filepath.Join(t.TempDir(), "log")}
+	log, err := os.Create(n.logFile)
+	testenv.Must(t, err)
+	defer log.Close()
+	n.cmd.Stderr = log
+	testenv.Must(t, n.cmd.Start())
+	t.Cleanup(func() {
+		n.kill()
+		if said := n.log(); strings.Contains(said, token) || strings.Contains(said, adminToken) || strings.Contains(said, testpg.Password) {
+			t.Errorf("a secret is in the log:\n%s", said)
+		}
+	})
+	testenv.Eventually(t, "arbiterd is up", func() bool {
+		if !testenv.IsAlive(n.cmd.Process.Pid) {
+			t.Fatalf("arbiterd ended:\n%s", n.log())
+		}
+		n.url = regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(n.log())
+		return n.url != "" || strings.Contains(n.log(), "arbiterd: working")
+	})
+	return n
+}
+
+func (n *node) log() string {
+	said, _ := os.ReadFile(n.logFile)
+	return string(said)
+}
+
+func (n *node) kill() {
+	_ = n.cmd.Process.Kill()
+	_ = n.cmd.Wait()
+}
+
+type reply struct {
+	status int
+	header http.Header
+	body   string
+}
+
+// call sends "METHOD /path". A string body goes as it is. headers are names and values in turn.
+func (n *node) call(bearer, route string, body any, headers ...string) reply {
+	n.t.Helper()
+	r, err := n.try(bearer, route, body, headers...)
+	testenv.Must(n.t, err)
+	return r
+}
+
+func (n *node) try(bearer, route string, body any, headers ...string) (reply, error) {
+	content, _ := json.Marshal(body)
+	if text, isText := body.(string); isText || body == nil {
+		content = []byte(text)
+	}
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequest(method, n.url+path, bytes.NewReader(content))
+	if err != nil {
+		return reply{}, err
+	}
+	headers = append(headers, "Content-Type", "application/json", "Authorization", "Bearer "+bearer)
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	request.Host = request.Header.Get("Host")
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return reply{}, err
+	}
+	defer response.Body.Close()
+	content, err = io.ReadAll(response.Body)
+	return reply{response.StatusCode, response.Header, string(content)}, err
+}
+
+func decode[T any](t *testing.T, r reply) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(r.body), &value); err != nil || r.status >= 300 {
+		t.Fatalf("%d %s", r.status, r.body)
+	}
+	return value
+}
+
+func (n *node) submit(body fields, headers ...string) string {
+	n.t.Helper()
+	return decode[api.Submission](n.t, n.call(token, "POST /v1/submissions", body, headers...)).ID
+}
+
+func (n *node) get(bearer, id, wait string) api.Submission {
+	n.t.Helper()
+	return decode[api.Submission](n.t, n.call(bearer, "GET /v1/submissions/"+id+"?wait="+wait, nil))
+}
+
+func (n *node) expect(id string, want host.Verdict) {
+	n.t.Helper()
+	if s := n.get(adminToken, id, "60s"); s.Result == nil || s.Result.Verdict != want {
+		n.t.Fatalf("want %s, got %+v with %+v\n%s", want, s, s.Result, n.log())
+	}
+}
+
+func postgres(t *testing.T) *testpg.Server {
+	server, err := testpg.Start()
+	if errors.Is(err, testpg.ErrNotInstalled) {
+		testenv.Missing(t, err)
+	}
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
+	return server
+}
+
+// onBothDatabases gives test the flag that names an empty database.
+func onBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
+	t.Parallel()
+	t.Run("SQLite", func(t *testing.T) { test(t, "--data="+t.TempDir()) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+postgres(t).Address()) })
+}
+
+// gated returns a folder with the problem "sample", whose checker accepts once open has been called.
+func gated(t *testing.T) (problems string, open func()) {
+	gate := t.TempDir()
+	dir := testenv.Folder(t, testenv.Sum, testenv.Files{
+		"checker.yaml": "{program: c.sh, protocol: cms}", "c.sh": "until test -e " + gate + "/open; do sleep 0.1; done; echo 1",
+	})
+	return "--problems=" + filepath.Dir(dir), func() { testenv.Write(t, gate, testenv.Files{"open": ""}) }
+}
+
+func (n *node) awaitRunning(id string) {
+	testenv.Eventually(n.t, "it runs", func() bool { return n.get(token, id, "0s").Status == "running" })
+}

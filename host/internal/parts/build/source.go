@@ -1,0 +1,152 @@
+// Package build turns sources into programs, and keeps them in a cache by content.
+//
+// A submission is compiled inside the sandbox. A package's own validators are
+// trusted, and are built in place with the host's environment.
+package build
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/shared/scan"
+)
+
+// A Source is a program's files by their slash-separated names.
+type Source struct {
+	Language *lang.Language
+	Files    map[string][]byte
+	Main     string // the file to start from, if it is known
+}
+
+// ForProblem returns a submission as it is compiled for p: wrapped in a driver
+// if it is only a function, and beside the files that the package includes.
+func (s Source) ForProblem(p *problem.Problem) (Source, error) {
+	l := s.Language
+	includes, err := p.Includes(l.Code)
+	if err != nil {
+		return s, err
+	}
+	files := maps.Clone(s.Files)
+	if len(files) == 1 {
+		given := slices.Collect(maps.Keys(files))[0]
+		text, err := io.ReadAll(scan.Decode(bytes.NewReader(files[given])))
+		if err != nil {
+			return s, err
+		}
+		if text, err = p.Drive(l.Code, text, l.CodeOnly(text)); err != nil {
+			return s, err
+		}
+		if l.NamedByClass {
+			text = bytes.ToValidUTF8(text, []byte("\ufffd")) // javac refuses even a comment in Latin-1
+		}
+		s.Main = fileName(l, given, text, includes)
+		files = map[string][]byte{s.Main: text}
+	}
+	maps.Copy(files, includes)
+	if _, isDriven := includes[l.File]; isDriven {
+		s.Main = l.File
+	}
+	s.Files = files
+	return s, nil
+}
+
+// fileName is mostly the language's own, since a name such as random.py or
+// -o.c does harm. Beside included code, which may import the submission by
+// name, the given name stays.
+func fileName(l *lang.Language, given string, text []byte, includes map[string][]byte) string {
+	if l.NamedByClass {
+		if public, _ := l.Classes(text); public != "" {
+			return public + l.Extensions[0]
+		}
+	}
+	if len(includes) == 0 {
+		return l.File
+	}
+	_, taken := includes[given]
+	if regexp.MustCompile(`^\w[\w.-]*$`).MatchString(given) && l.Owns(given) && !taken {
+		return given
+	}
+	return "solution" + l.Extensions[0]
+}
+
+// sources returns the files that go to the compiler.
+func (s Source) sources() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Files)), func(name string) bool { return !s.Language.Owns(name) })
+}
+
+func (s Source) mainFile() string {
+	sources := s.sources()
+	if s.Main != "" || len(sources) == 0 {
+		return s.Main
+	}
+	i := slices.IndexFunc(sources, func(name string) bool { return name == s.Language.File })
+	if i < 0 {
+		i = slices.IndexFunc(sources, func(name string) bool { return strings.HasPrefix(strings.ToLower(name), "main.") })
+	}
+	return sources[max(i, 0)]
+}
+
+func (s Source) mainClass() string {
+	if _, isFile := s.Files[s.Main]; s.Main != "" && !isFile {
+		return s.Main // an entry point that names a class
+	}
+	for _, name := range append([]string{s.mainFile()}, s.sources()...) {
+		if _, class := s.Language.Classes(s.Files[name]); class != "" {
+			return class
+		}
+	}
+	return strings.TrimSuffix(path.Base(s.mainFile()), path.Ext(s.mainFile()))
+}
+
+// expand fills in a language's command or variables, all but {dir}.
+func (s Source) expand(words []string, tools *lang.Toolchain, memory int64) []string {
+	const runtimeShare = 64 // MiB that a virtual machine needs beside its heap
+	mebibytes := memory >> 20
+	pairs := []string{"{main}", s.mainFile(), "{heap}", strconv.FormatInt(max(mebibytes-runtimeShare, mebibytes/2), 10)}
+	if s.Language.NamedByClass {
+		pairs = append(pairs, "{class}", s.mainClass())
+	}
+	replacer := strings.NewReplacer(pairs...)
+	var expanded []string
+	for i, word := range words {
+		switch {
+		case word == "{sources}":
+			expanded = append(expanded, s.sources()...)
+		case i == 0:
+			expanded = append(expanded, cmp.Or(tools.Tools[word], replacer.Replace(word)))
+		default:
+			expanded = append(expanded, replacer.Replace(word))
+		}
+	}
+	return expanded
+}
+
+// writeFiles makes everything readable by all, since the compiler may run as another user.
+func writeFiles(dir string, files map[string][]byte, mode os.FileMode) error {
+	for name, content := range files {
+		if !filepath.IsLocal(name) {
+			return errors.New("the file name " + strconv.Quote(name) + " leaves the program's folder")
+		}
+		target := filepath.Join(dir, filepath.FromSlash(name))
+		err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, content, mode), os.Chmod(target, mode))
+		for folder := filepath.Dir(target); len(folder) >= len(dir) && err == nil; folder = filepath.Dir(folder) {
+			err = os.Chmod(folder, 0o755)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

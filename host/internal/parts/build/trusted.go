@@ -1,0 +1,124 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const (
+	trustedShelf     = "validators"
+	trustedBuildTime = 5 * time.Minute
+)
+
+// Trusted builds the package's own program at name, and returns its command.
+// The program is a source file, an executable, or a folder of sources or with
+// the scripts build and run.
+func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, languages lang.Table) ([]string, error) {
+	files, err := p.ReadValidator(name)
+	if err != nil {
+		return nil, err
+	}
+	_, hasBuild := files["build"]
+	_, hasRun := files["run"]
+	if hasBuild || hasRun {
+		return b.scripted(ctx, files, "run")
+	}
+	l, err := languages.Of(files)
+	if only := slices.Collect(maps.Keys(files)); err != nil && len(only) == 1 && isExecutable(only[0], files[only[0]]) {
+		return b.scripted(ctx, files, only[0])
+	} else if err != nil {
+		return nil, err
+	}
+	tools, err := l.Toolchain()
+	if err != nil {
+		return nil, err
+	}
+	s := Source{Language: l, Files: files}
+	dir, err := b.Cache.Get(ctx, trustedShelf, []any{s, tools.Stamp}, func(dir string) error {
+		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(l.Compile) == 0 {
+			return err
+		}
+		return runIn(ctx, dir, s.expand(l.Compile, tools, p.Limits.CompileMemory))
+	})
+	return inDir(s.expand(l.Run, tools, p.Limits.ValidationMemory), dir), err
+}
+
+func isExecutable(name string, content []byte) bool {
+	if path.Ext(name) == ".sh" {
+		return true
+	}
+	return slices.ContainsFunc([]string{"#!", "\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, func(magic string) bool {
+		return bytes.HasPrefix(content, []byte(magic))
+	})
+}
+
+// scripted makes every file executable, since archives and embedded packages lose that bit.
+func (b *Builder) scripted(ctx context.Context, files map[string][]byte, entry string) ([]string, error) {
+	for _, name := range []string{"build", entry} {
+		if script := files[name]; isScript(script) { // as Windows saves it, a script cannot start
+			files[name] = bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+		}
+	}
+	dir, err := b.Cache.Get(ctx, trustedShelf, files, func(dir string) error {
+		if err := writeFiles(dir, files, 0o755); err != nil {
+			return err
+		}
+		if _, hasBuild := files["build"]; hasBuild {
+			if err := runIn(ctx, dir, commandFor(filepath.Join(dir, "build"))); err != nil {
+				return err
+			}
+		}
+		if err := os.Chmod(filepath.Join(dir, entry), 0o755); err != nil {
+			return errors.New("its build script left no file named run")
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return commandFor(filepath.Join(dir, entry)), nil
+}
+
+func isScript(content []byte) bool { return len(content) > 0 && bytes.IndexByte(content, 0) < 0 }
+
+// commandFor gives a script without a #! line to the shell, as a shell would.
+func commandFor(file string) []string {
+	if content, err := os.ReadFile(file); err == nil && isScript(content) && !bytes.HasPrefix(content, []byte("#!")) {
+		return []string{"/bin/sh", file}
+	}
+	return []string{file}
+}
+
+func inDir(words []string, dir string) []string {
+	for i := range words {
+		words[i] = strings.ReplaceAll(words[i], sandbox.DirPlaceholder, dir)
+	}
+	return words
+}
+
+func runIn(ctx context.Context, dir string, command []string) error {
+	ctx, cancel := context.WithTimeout(ctx, trustedBuildTime)
+	defer cancel()
+	command = inDir(command, dir)
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s failed (%w):\n%s", filepath.Base(command[0]), err, checker.Printable(strings.TrimSpace(string(output)), 4096))
+	}
+	return nil
+}

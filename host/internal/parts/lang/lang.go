@@ -1,0 +1,151 @@
+// Package lang knows programming languages, as data, and finds their tools.
+package lang
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
+)
+
+//go:embed languages.yaml
+var builtIn []byte
+
+// ErrUnknown means that a source is in none of the languages.
+var ErrUnknown = errors.New("unknown language")
+
+// A Language says how to build and run a source.
+type Language struct {
+	Code string `yaml:"-"`
+
+	Name         string         `yaml:"name"`
+	Extensions   []string       `yaml:"extensions"`
+	Unless       *regexp.Regexp `yaml:"unless"`
+	File         string         `yaml:"file"`
+	NamedByClass bool           `yaml:"named_by_class"`
+	Comments     *regexp.Regexp `yaml:"comments"`
+	Home         []string       `yaml:"home"`
+	Reads        []string       `yaml:"reads"`
+	Sample       string         `yaml:"sample"`
+	WarmUp       bool           `yaml:"warm_up"`
+	Compile      []string       `yaml:"compile"`
+	Run          []string       `yaml:"run"`
+	Env          []string       `yaml:"env"`
+	OutOfMemory  *regexp.Regexp `yaml:"out_of_memory"`
+
+	// Toolchain finds the language's tools, once.
+	Toolchain func() (*Toolchain, error) `yaml:"-" json:"-"`
+}
+
+// A Table is all languages, in the order in which they claim extensions.
+type Table []*Language
+
+// Load returns the built-in languages with those of a user's file, which come
+// first. Without a file, the user's configuration folder is tried.
+func Load(file string) (Table, error) {
+	var languages, own map[string]*Language
+	if err := yamlfile.Decode(builtIn, &languages); err != nil {
+		return nil, err
+	}
+	optional := file == ""
+	if dir, err := os.UserConfigDir(); optional && err == nil {
+		file = filepath.Join(dir, "arbiter", "languages.yaml")
+	}
+	if file != "" {
+		err := yamlfile.Read(os.DirFS(filepath.Dir(file)), filepath.Base(file), &own)
+		if err != nil && (!optional || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission)) {
+			return nil, fmt.Errorf("the languages in %s: %w", file, err)
+		}
+	}
+	var table Table
+	for i, set := range []map[string]*Language{own, languages} {
+		for _, code := range slices.Sorted(maps.Keys(set)) {
+			l := set[code]
+			if l == nil || len(l.Extensions) == 0 || len(l.Run) == 0 {
+				return nil, fmt.Errorf("%s: the language %s needs extensions and run", file, code)
+			}
+			if i == 0 || own[code] == nil {
+				table = append(table, l.complete(code))
+			}
+		}
+	}
+	return table, nil
+}
+
+func (l *Language) complete(code string) *Language {
+	l.Code, l.Toolchain = code, sync.OnceValues(l.findToolchain)
+	if l.Name == "" {
+		l.Name = code
+	}
+	if l.File == "" {
+		l.File = "main" + l.Extensions[0]
+	}
+	return l
+}
+
+// Named returns the language with a code such as cpp, a name such as C++, or an extension such as py.
+func (t Table) Named(name string) (*Language, error) {
+	var codes []string
+	for _, l := range t {
+		codes = append(codes, l.Code)
+		if l.Code == name {
+			return l, nil
+		}
+	}
+	for _, l := range t {
+		if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Code, name) || l.Code == name+"3" || l.Owns("."+name) {
+			return l, nil
+		}
+	}
+	return nil, fmt.Errorf("%w %q; there are %s", ErrUnknown, name, strings.Join(codes, ", "))
+}
+
+// Of returns the language of a program's files, by their extensions.
+func (t Table) Of(files map[string][]byte) (*Language, error) {
+	names := slices.Sorted(maps.Keys(files))
+	var found []*Language
+	for _, name := range names {
+		i := slices.IndexFunc(t, func(l *Language) bool { return l.claims(name, files[name]) })
+		if i < 0 { // MAIN.PY; but .C is C++, so the exact case is tried first
+			i = slices.IndexFunc(t, func(l *Language) bool { return l.claims(strings.ToLower(name), files[name]) })
+		}
+		if i >= 0 && !slices.Contains(found, t[i]) {
+			found = append(found, t[i])
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("%w: %q is in none of those that arbiter doctor lists", ErrUnknown, strings.Join(names, ", "))
+	case 1:
+		return found[0], nil
+	}
+	return nil, fmt.Errorf("%w: the files mix %s and %s", ErrUnknown, found[0].Name, found[1].Name)
+}
+
+func (l *Language) claims(name string, content []byte) bool {
+	return l.Owns(name) && (l.Unless == nil || !l.Unless.Match(content))
+}
+
+// Owns reports whether a file's name has one of the language's extensions.
+func (l *Language) Owns(name string) bool { return slices.Contains(l.Extensions, path.Ext(name)) }
+
+// CodeOnly returns source with its comments and strings blanked, for patterns to search.
+func (l *Language) CodeOnly(source []byte) []byte {
+	if l.Comments == nil {
+		return source
+	}
+	return l.Comments.ReplaceAllFunc(source, func(comment []byte) []byte {
+		return append([]byte(" "), bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n")))...)
+	})
+}
