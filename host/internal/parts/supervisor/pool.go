@@ -27,14 +27,16 @@ const (
 // It grows to one worker a core, and only while all the others are busy.
 type Pool struct {
 	supervisor *Supervisor
-	name       string
-	memory     int64
+	key        poolKey
 	log        hclog.Logger
-	wake       chan struct{}
+	wake       chan struct{} // tells one idle worker that there are jobs
+	released   chan struct{} // closed when the last user has left
+	users      int           // guarded by supervisor.mu
 
-	mu            sync.Mutex
-	queue         []*Job
-	workers, idle int
+	mu      sync.Mutex
+	queue   []*Job
+	workers int
+	idle    int // workers that wait for jobs
 
 	// After a failed start, jobs fail at once for a while.
 	startErr   error
@@ -42,68 +44,100 @@ type Pool struct {
 	nextStart  time.Time
 }
 
-func newPool(s *Supervisor, name string, memory int64) *Pool {
-	return &Pool{supervisor: s, name: name, memory: memory, log: s.log.With(logging.Checker, name), wake: make(chan struct{}, 1)}
+func newPool(s *Supervisor, key poolKey) *Pool {
+	return &Pool{
+		supervisor: s,
+		key:        key,
+		log:        s.log.With(logging.Checker, key.checker),
+		wake:       make(chan struct{}, 1),
+		released:   make(chan struct{}),
+	}
+}
+
+// Release gives back one use of the pool, and does not block. After the last,
+// the supervisor forgets the pool, and its processes end once its jobs are done.
+func (p *Pool) Release() {
+	s := p.supervisor
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p.users--
+	if p.users == 0 {
+		delete(s.pools, p.key)
+		close(p.released)
+	}
 }
 
 // Submit queues jobs. Those that have not begun when ctx ends are dropped.
 func (p *Pool) Submit(ctx context.Context, jobs ...*Job) {
 	for _, job := range jobs {
-		job.ctx, job.done = ctx, make(chan struct{})
+		job.ctx = ctx
+		job.done = make(chan struct{})
 	}
 	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.queue = append(p.queue, jobs...)
-	p.callWorker()
-	p.mu.Unlock()
-	if p.supervisor.ctx.Err() != nil {
-		p.failQueued()
-	}
+	p.dispatchLocked()
 }
 
-// callWorker needs p.mu.
-func (p *Pool) callWorker() {
+// dispatchLocked sees to it that a worker will come for the queued jobs.
+func (p *Pool) dispatchLocked() {
 	switch {
-	case len(p.queue) == 0 || p.supervisor.ctx.Err() != nil:
+	case len(p.queue) == 0:
+	case p.supervisor.isClosed():
+		p.failQueuedLocked()
 	case p.idle > 0:
 		select {
 		case p.wake <- struct{}{}:
 		default:
 		}
 	case p.workers < runtime.GOMAXPROCS(0):
-		p.workers++
-		p.supervisor.workers.Go((&worker{pool: p, limit: 1}).work)
+		w := &worker{pool: p, limit: 1}
+		if p.supervisor.startWorker(w.work) {
+			p.workers++
+		} else {
+			p.failQueuedLocked()
+		}
 	}
 }
 
 // take waits for up to limit jobs. It returns nil when the worker should end.
-func (p *Pool) take(limit int, patience *time.Timer) []*Job {
+func (p *Pool) take(limit int, idleTimer *time.Timer) []*Job {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for tired := false; !tired || len(p.queue) > 0; {
-		if p.supervisor.ctx.Err() != nil {
-			break
-		}
-		if batch := p.pop(limit); len(batch) > 0 {
-			p.callWorker()
+	needed := true
+	for !p.supervisor.isClosed() {
+		if batch := p.popLocked(limit); len(batch) > 0 {
+			p.dispatchLocked()
 			return batch
+		}
+		if !needed {
+			break
 		}
 		p.idle++
 		p.mu.Unlock()
-		patience.Reset(idleTimeout)
-		select {
-		case <-p.wake:
-		case <-patience.C:
-			tired = true
-		case <-p.supervisor.ctx.Done():
-		}
+		needed = p.awaitJobs(idleTimer)
 		p.mu.Lock()
 		p.idle--
 	}
+	p.failQueuedLocked() // jobs are left only if the supervisor is closed
 	p.workers--
 	return nil
 }
 
-func (p *Pool) pop(limit int) []*Job {
+// awaitJobs reports false if no more jobs are expected.
+func (p *Pool) awaitJobs(idleTimer *time.Timer) bool {
+	idleTimer.Reset(idleTimeout)
+	select {
+	case <-p.wake:
+		return true
+	case <-idleTimer.C:
+	case <-p.released:
+	case <-p.supervisor.ctx.Done():
+	}
+	return false
+}
+
+func (p *Pool) popLocked(limit int) []*Job {
 	batch := make([]*Job, 0, min(limit, len(p.queue)))
 	taken, bytes := 0, int64(0)
 	for ; taken < len(p.queue) && len(batch) < limit && bytes < maxBatchBytes; taken++ {
@@ -122,9 +156,7 @@ func (p *Pool) pop(limit int) []*Job {
 	return batch
 }
 
-func (p *Pool) failQueued() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (p *Pool) failQueuedLocked() {
 	for _, job := range p.queue {
 		job.finish(ErrClosed)
 	}

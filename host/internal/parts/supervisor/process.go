@@ -39,7 +39,7 @@ func start(pool *Pool, command Command) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newChild(pool.log, pool.memory)
+	c := newChild(pool.log, pool.key.memory)
 	p := &process{child: c}
 	p.plugin = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{

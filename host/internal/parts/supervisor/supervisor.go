@@ -95,27 +95,41 @@ func New(finder Finder, dir *scratch.Dir, log hclog.Logger) (*Supervisor, error)
 
 // Pool returns the processes of a checker that may use memory bytes each.
 // Problems that give it different args get different pools, so that one whose
-// checker hangs holds up no other.
+// checker hangs holds up no other. Each call counts as one use, which
+// [Pool.Release] gives back.
 func (s *Supervisor) Pool(name string, args []string, memory int64) *Pool {
 	key := poolKey{name, strings.Join(args, "\x00"), memory}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.pools[key] == nil {
-		s.pools[key] = newPool(s, name, memory)
+	pool := s.pools[key]
+	if pool == nil {
+		pool = newPool(s, key)
+		s.pools[key] = pool
 	}
-	return s.pools[key]
+	pool.users++
+	return pool
 }
+
+// startWorker runs work in a goroutine that Close waits for. It reports false after Close.
+func (s *Supervisor) startWorker(work func()) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isClosed() {
+		return false
+	}
+	s.workers.Go(work)
+	return true
+}
+
+func (s *Supervisor) isClosed() bool { return s.ctx.Err() != nil }
 
 // Restarts returns how many processes have been replaced after a fault.
 func (s *Supervisor) Restarts() int64 { return s.restarts.Load() }
 
 // Close ends every process, and fails the jobs that are left with ErrClosed.
 func (s *Supervisor) Close() error {
-	s.cancel()
 	s.mu.Lock()
-	for _, p := range s.pools {
-		p.failQueued()
-	}
+	s.cancel()
 	s.mu.Unlock()
 	s.workers.Wait()
 	if s.short != nil {

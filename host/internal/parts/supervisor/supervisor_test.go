@@ -68,6 +68,8 @@ func faulty(_ context.Context, c *checker.Case) (checker.Verdict, error) {
 		input, _ := io.ReadAll(os.Stdin)
 		stdin, _ := os.Readlink("/proc/self/fd/0")
 		return checker.Accept("%s %q %q", stdin, input, os.Getenv("HOST_SECRET")), nil
+	case "pid":
+		return checker.Accept("%d", os.Getpid()), nil
 	case "long":
 		return checker.Accept("%s", strings.Repeat("x", 40<<20)), nil
 	}

@@ -28,9 +28,9 @@ type worker struct {
 }
 
 func (w *worker) work() {
-	patience := time.NewTimer(idleTimeout)
-	defer patience.Stop()
-	for batch := w.pool.take(w.limit, patience); batch != nil; batch = w.pool.take(w.limit, patience) {
+	idleTimer := time.NewTimer(idleTimeout)
+	defer idleTimer.Stop()
+	for batch := w.pool.take(w.limit, idleTimer); batch != nil; batch = w.pool.take(w.limit, idleTimer) {
 		w.run(batch)
 	}
 	if w.process != nil {
@@ -146,7 +146,7 @@ func (w *worker) ensureProcess() error {
 			return ErrClosed
 		}
 		var command Command
-		if command, err = s.finder.Find(w.pool.name); err != nil {
+		if command, err = s.finder.Find(w.pool.key.checker); err != nil {
 			break
 		}
 		if w.process, err = start(w.pool, command); err == nil {
