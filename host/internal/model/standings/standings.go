@@ -1,0 +1,144 @@
+// Package standings ranks the teams of a contest.
+//
+// [Rank] takes the tries in the order they were handed in. It folds each into
+// the cell of its team and problem, adds every team's cells up to a row, and
+// sorts the rows. It reads no file and no clock: where tries come from, and
+// which of two came first, is the caller's knowledge.
+package standings
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Scoring is a way to rank teams.
+type Scoring string
+
+const (
+	// ICPC ranks by problems solved, then by less penalty, then by the earlier last solve.
+	ICPC Scoring = "icpc"
+	// Points ranks by the sum of each problem's best score.
+	Points Scoring = "points"
+)
+
+// Rules say how tries count.
+type Rules struct {
+	Scoring        Scoring
+	PenaltyMinutes int           // under ICPC, for each rejected try on a problem that is solved later
+	Duration       time.Duration // 0 if the contest has no end
+}
+
+// IsLate reports whether a try at this time came after the end, and so does not count.
+func (r Rules) IsLate(elapsed time.Duration) bool {
+	return r.Duration > 0 && elapsed >= r.Duration
+}
+
+// An Outcome is what a try's verdict means for the ranking.
+type Outcome int
+
+// The outcomes. The zero value is Pending, so a try costs nothing until it is judged.
+const (
+	Pending      Outcome = iota // not judged yet, or a judge error
+	CompileError                // does not count as a try
+	Rejected                    // may still earn some points
+	Accepted
+)
+
+// A Try is one submission of a team to a problem.
+type Try struct {
+	Team    string
+	Problem string        // its label
+	Elapsed time.Duration // since the start of the contest
+	Outcome Outcome
+	Score   float64
+}
+
+// A Row is one team's place in the ranking.
+type Row struct {
+	Rank     int     `json:"rank"`
+	Team     string  `json:"team"`
+	Solved   int     `json:"solved"`
+	Penalty  int     `json:"penalty"`
+	Score    float64 `json:"score"`
+	Problems []Cell  `json:"problems"`
+}
+
+// Rank returns a row for each team, the best first, with a cell for each problem.
+// Tries must be in the order they were handed in; those of a team or a problem
+// that is not listed are left out. As in CLICS, tied teams share a rank and the
+// next ranks are skipped.
+func Rank(rules Rules, teams, problems []string, tries []Try) []Row {
+	type cellKey struct{ team, problem string }
+	triesOf := map[cellKey][]Try{}
+	for _, try := range tries {
+		key := cellKey{try.Team, try.Problem}
+		triesOf[key] = append(triesOf[key], try)
+	}
+
+	rows := make([]Row, len(teams))
+	for i, team := range teams {
+		cells := make([]Cell, len(problems))
+		for k, label := range problems {
+			cells[k] = rules.cell(label, triesOf[cellKey{team, label}])
+		}
+		rows[i] = rules.row(team, cells)
+	}
+
+	slices.SortFunc(rows, func(a, b Row) int {
+		return cmp.Or(rules.compare(a, b), compareNames(a.Team, b.Team))
+	})
+	for i := range rows {
+		rows[i].Rank = i + 1
+		if i > 0 && rules.compare(rows[i-1], rows[i]) == 0 {
+			rows[i].Rank = rows[i-1].Rank
+		}
+	}
+	return rows
+}
+
+// row adds up a team's cells.
+func (r Rules) row(team string, cells []Cell) Row {
+	row := Row{Team: team, Problems: cells}
+	for _, cell := range cells {
+		row.Score += cell.Score
+		if !cell.Solved {
+			continue
+		}
+		row.Solved++
+		if r.Scoring == ICPC {
+			row.Penalty += *cell.Minute + r.PenaltyMinutes*(cell.Tries-1)
+		}
+	}
+	// Equal sums must tie, in whatever order they were added.
+	row.Score = math.Round(row.Score*1e6) / 1e6
+	return row
+}
+
+// compare is negative if a ranks above b, and 0 if they tie.
+func (r Rules) compare(a, b Row) int {
+	if r.Scoring == Points {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return cmp.Or(
+		cmp.Compare(b.Solved, a.Solved),
+		cmp.Compare(a.Penalty, b.Penalty),
+		cmp.Compare(a.lastSolveMinute(), b.lastSolveMinute()),
+	)
+}
+
+func (row Row) lastSolveMinute() int {
+	last := 0
+	for _, cell := range row.Problems {
+		if cell.Solved {
+			last = max(last, *cell.Minute)
+		}
+	}
+	return last
+}
+
+func compareNames(a, b string) int {
+	return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
+}
