@@ -4,62 +4,88 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Encoding names what start, the first four bytes of a file, shows it to be:
-// "UTF-8 with a byte-order mark", "UTF-16", or "" for anything else.
+// The byte-order marks.
+const (
+	markUTF8    = "\xef\xbb\xbf"
+	markUTF16LE = "\xff\xfe"
+	markUTF16BE = "\xfe\xff"
+)
+
+const (
+	nameUTF8  = "UTF-8 with a byte-order mark"
+	nameUTF16 = "UTF-16"
+)
+
+// Encoding names the byte-order mark in start, the first bytes of a file:
+// "UTF-8 with a byte-order mark", "UTF-16", or "" if there is none.
 func Encoding(start []byte) string {
-	name, _ := sniff(start)
-	return name
+	switch {
+	case bytes.HasPrefix(start, []byte(markUTF8)):
+		return nameUTF8
+	case bytes.HasPrefix(start, []byte(markUTF16LE)), bytes.HasPrefix(start, []byte(markUTF16BE)):
+		return nameUTF16
+	}
+	return ""
 }
 
-// Decode returns the text of r as UTF-8, without a byte-order mark. It
-// converts UTF-16, which Windows programs write, and passes other bytes on
-// unchanged. It reads the first bytes of r at once, but never waits for more
-// than a line.
+// Decode returns the text of r without its byte-order mark. After the mark of
+// UTF-16, which Windows programs write, the text is converted to UTF-8. All
+// other bytes pass unchanged. Decode reads the first bytes of r at once, but
+// waits for more only while they may be the start of a mark.
 func Decode(r io.Reader) io.Reader {
-	var head [4]byte
-	size := 0
-	for size < len(head) && bytes.IndexByte(head[:size], '\n') < 0 {
-		n, err := r.Read(head[size:])
-		size += n
-		if err != nil {
-			r = endedReader{err}
-			break
+	p := peek(r)
+	switch Encoding(p.start) {
+	case nameUTF16: // only this needs the library's reader, which works in pieces of 4 KiB
+		return transform.NewReader(p, unicode.BOMOverride(transform.Nop))
+	case nameUTF8:
+		p.start = nil
+	}
+	return p
+}
+
+// A peekedReader gives back the bytes that were read ahead, and then the rest.
+type peekedReader struct {
+	buffer [len(markUTF8)]byte
+	start  []byte // the unread part of buffer
+	rest   io.Reader
+	err    error // set if rest ended or failed while it was read ahead
+}
+
+func peek(r io.Reader) *peekedReader {
+	p := &peekedReader{rest: r}
+	for p.err == nil && isPartialMark(p.start) {
+		var n int
+		n, p.err = r.Read(p.buffer[len(p.start):])
+		p.start = p.buffer[:len(p.start)+n]
+	}
+	return p
+}
+
+func (p *peekedReader) Read(b []byte) (int, error) {
+	switch {
+	case len(p.start) > 0:
+		n := copy(b, p.start)
+		p.start = p.start[n:]
+		return n, nil
+	case p.err != nil:
+		return 0, p.err
+	}
+	return p.rest.Read(b)
+}
+
+func isPartialMark(start []byte) bool {
+	for _, mark := range []string{markUTF8, markUTF16LE, markUTF16BE} {
+		if len(start) < len(mark) && strings.HasPrefix(mark, string(start)) {
+			return true
 		}
 	}
-	start := bytes.TrimPrefix(head[:size], utf8Mark)
-	whole := io.MultiReader(bytes.NewReader(start), r)
-	if _, decoder := sniff(head[:size]); decoder != nil {
-		return transform.NewReader(whole, decoder)
-	}
-	return whole
+	return false
 }
-
-var utf8Mark = []byte("\ufeff")
-
-func sniff(start []byte) (name string, decoder transform.Transformer) {
-	var b [4]byte
-	full := copy(b[:], start) == len(b)
-	switch {
-	case bytes.HasPrefix(start, utf8Mark):
-		return "UTF-8 with a byte-order mark", nil
-	case b[0] == 0xff && b[1] == 0xfe, full && isASCIIUnit(b[0], b[1]) && isASCIIUnit(b[2], b[3]):
-		return "UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder()
-	case b[0] == 0xfe && b[1] == 0xff, full && isASCIIUnit(b[1], b[0]) && isASCIIUnit(b[3], b[2]):
-		return "UTF-16", unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder()
-	}
-	return "", nil
-}
-
-func isASCIIUnit(low, high byte) bool { return high == 0 && low >= '\t' && low <= '~' }
-
-// endedReader repeats the error of a reader that must not be read again.
-type endedReader struct{ err error }
-
-func (r endedReader) Read([]byte) (int, error) { return 0, r.err }
 
 func isEOF(err error) bool { return errors.Is(err, io.EOF) }

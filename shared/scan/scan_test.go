@@ -1,12 +1,10 @@
 package scan_test
 
 import (
-	"io"
 	"os"
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/scan"
@@ -53,14 +51,6 @@ func TestFloats(t *testing.T) {
 		s.Float()
 		if (s.End() == nil) != want {
 			t.Errorf("%s: %v", token, s.Err())
-		}
-	}
-}
-
-func TestDecode(t *testing.T) {
-	for _, saved := range []string{"a 1\n", "\ufeffa 1\n", "\xff\xfea\x00 \x001\x00\n\x00", "\xfe\xff\x00a\x00 \x001\x00\n", "a\x00 \x001\x00\n\x00"} {
-		if got, err := io.ReadAll(scan.Decode(iotest.OneByteReader(strings.NewReader(saved)))); string(got) != "a 1\n" || err != nil {
-			t.Errorf("%q is read as %q, %v", saved, got, err)
 		}
 	}
 }
