@@ -14,7 +14,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
 )
@@ -44,8 +43,7 @@ type Language struct {
 	Env          []string       `yaml:"env"`
 	OutOfMemory  *regexp.Regexp `yaml:"out_of_memory"`
 
-	// Toolchain finds the language's tools, once.
-	Toolchain func() (*Toolchain, error) `yaml:"-" json:"-"`
+	found *foundToolchain // a pointer, so that a Language can be copied
 }
 
 // A Table is all languages, in the order in which they claim extensions.
@@ -84,7 +82,8 @@ func Load(file string) (Table, error) {
 }
 
 func (l *Language) complete(code string) *Language {
-	l.Code, l.Toolchain = code, sync.OnceValues(l.findToolchain)
+	l.Code = code
+	l.found = &foundToolchain{}
 	if l.Name == "" {
 		l.Name = code
 	}

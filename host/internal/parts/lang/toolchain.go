@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -23,6 +24,23 @@ type Toolchain struct {
 	Reads []string          // what they need to read outside /usr
 	Path  string            // the PATH that they run with
 	Stamp string            // changes when a tool does
+}
+
+type foundToolchain struct {
+	mu    sync.Mutex
+	tools *Toolchain
+}
+
+// Toolchain finds the language's tools. Only a success is remembered, so a
+// compiler that is installed later is found.
+func (l *Language) Toolchain() (*Toolchain, error) {
+	l.found.mu.Lock()
+	defer l.found.mu.Unlock()
+	var err error
+	if l.found.tools == nil {
+		l.found.tools, err = l.findToolchain()
+	}
+	return l.found.tools, err
 }
 
 func (l *Language) findToolchain() (*Toolchain, error) {
