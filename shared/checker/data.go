@@ -80,6 +80,7 @@ func (d Data) Path(dir string) (string, error) {
 	}
 	_, err = file.Write(d.content)
 	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(file.Name()) // half a file would keep a full disk full
 		return "", err
 	}
 	return filepath.Abs(file.Name())

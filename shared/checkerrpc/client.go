@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"google.golang.org/grpc"
@@ -17,10 +15,7 @@ import (
 	"github.com/arbiter/arbiter/shared/internal/wire"
 )
 
-const (
-	maxInline   = 64 << 10 // larger data goes by path
-	maxResponse = 16 << 20
-)
+const maxResponse = 16 << 20
 
 // A Client is the host's end of a connection to one plugin.
 type Client struct {
@@ -56,12 +51,34 @@ func Connect(ctx context.Context, conn grpc.ClientConnInterface, dir string) (*C
 // Check sends cases in one call, so together they must fit in a request.
 // It passes the replies to deliver in order, as they arrive. An error means
 // that the plugin died or broke the protocol, and that replies are missing.
+//
+// If the host cannot read or spool a case's data, that case's reply wraps the
+// [io/fs.PathError], and the cases after it go in another call.
 func (c *Client) Check(ctx context.Context, cases []*checker.Case, deliver func([]Reply)) error {
 	packer := packer{dir: c.dir}
 	defer packer.removeFiles()
-	request, err := packer.pack(cases)
-	if err != nil {
-		return err
+	for len(cases) > 0 {
+		request, dataErr := packer.pack(cases)
+		if err := c.call(ctx, request, deliver); err != nil {
+			return err
+		}
+		cases = cases[len(request.GetCases()):]
+		if dataErr != nil {
+			deliver([]Reply{dataFailure(dataErr)})
+			cases = cases[1:]
+		}
+	}
+	return nil
+}
+
+func dataFailure(err error) Reply {
+	return Reply{Err: fmt.Errorf("the case's data cannot be passed to the checker: %w", err)}
+}
+
+func (c *Client) call(ctx context.Context, request *checkerpb.CheckRequest, deliver func([]Reply)) error {
+	total := len(request.GetCases())
+	if total == 0 {
+		return nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -69,21 +86,23 @@ func (c *Client) Check(ctx context.Context, cases []*checker.Case, deliver func(
 	if err != nil {
 		return err
 	}
-	for left := len(cases); left > 0; {
+	for answered := 0; answered < total; {
 		response, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
-			return fmt.Errorf("it answered %d of %d cases", len(cases)-left, len(cases))
-		} else if err != nil {
+			return fmt.Errorf("it answered %d of %d cases", answered, total)
+		}
+		if err != nil {
 			return err
 		}
 		results := response.GetResults()
-		left -= len(results)
+		left := total - answered - len(results)
 		if left < 0 || left == 0 && !hasEnded(stream) {
 			return errors.New("it did not end the call after one result for each case")
 		}
 		if len(results) > 0 {
-			deliver(toReplies(results))
+			deliver(toReplies(results, request, answered))
 		}
+		answered += len(results)
 	}
 	return nil
 }
@@ -97,78 +116,33 @@ func hasEnded(stream checkerpb.Checker_CheckClient) bool {
 	}
 }
 
-// toReplies cleans the results again, since not every plugin is built on this SDK.
-func toReplies(results []*checkerpb.Result) []Reply {
+// toReplies converts the results for the request's cases from first on. It
+// cleans them again, since not every plugin is built on this SDK.
+func toReplies(results []*checkerpb.Result, request *checkerpb.CheckRequest, first int) []Reply {
 	replies := make([]Reply, len(results))
 	for i, r := range results {
 		if r.GetOutcome() == checkerpb.Outcome_OUTCOME_ERROR {
-			replies[i].Err = errors.New(checker.Printable(r.GetMessage(), guard.MaxMessage))
+			replies[i] = errorReply(r, request, first+i)
 			continue
 		}
 		replies[i].Verdict, replies[i].Err = guard.Clean(guard.Parts{
-			Outcome: checker.Outcome(r.GetOutcome()), Score: r.GetScore(), Code: r.GetCode(), Message: r.GetMessage(),
-			Note: r.GetNote(), Figure: checker.Figure{Text: r.GetFigureText(), SVG: r.GetFigureSvg()},
+			Outcome: checker.Outcome(r.GetOutcome()),
+			Score:   r.GetScore(),
+			Code:    r.GetCode(),
+			Message: r.GetMessage(),
+			Note:    r.GetNote(),
+			Figure:  checker.Figure{Text: r.GetFigureText(), SVG: r.GetFigureSvg()},
 		})
 	}
 	return replies
 }
 
-// A packer builds a request, and remembers the files that it wrote for it.
-type packer struct {
-	dir   string
-	files []string
-	err   error
-}
-
-func (p *packer) pack(cases []*checker.Case) (*checkerpb.CheckRequest, error) {
-	request := &checkerpb.CheckRequest{Cases: make([]*checkerpb.Case, len(cases))}
-	wired := make([]checkerpb.Case, len(cases))
-	data := make([]checkerpb.Data, len(cases))
-	for i, c := range cases {
-		if i == 0 || !sameTest(cases[i-1], c) {
-			test := &checkerpb.Test{Input: &checkerpb.Data{}, Answer: &checkerpb.Data{}, Args: c.Args}
-			p.fill(test.Input, c.Input)
-			p.fill(test.Answer, c.Answer)
-			request.Tests = append(request.Tests, test)
-		}
-		p.fill(&data[i], c.Output)
-		wired[i].Test, wired[i].Output, wired[i].Explain = uint32(len(request.Tests)-1), &data[i], c.Explain
-		request.Cases[i] = &wired[i]
+// errorReply gives the checker's own error, unless a file of the case vanished during the call.
+func errorReply(result *checkerpb.Result, request *checkerpb.CheckRequest, index int) Reply {
+	c := request.GetCases()[index]
+	test := request.GetTests()[c.GetTest()]
+	if err := checkReadable(test.GetInput(), test.GetAnswer(), c.GetOutput()); err != nil {
+		return dataFailure(err)
 	}
-	return request, p.err
-}
-
-func (p *packer) fill(wired *checkerpb.Data, data checker.Data) {
-	if p.err != nil {
-		return
-	}
-	if data.Size() <= maxInline {
-		wired.Content, p.err = data.Bytes()
-		return
-	}
-	var path string
-	path, p.err = data.Path(p.dir)
-	if filepath.Dir(path) == p.dir {
-		p.files = append(p.files, path)
-	}
-	wired.Path = []byte(path)
-}
-
-func (p *packer) removeFiles() {
-	for _, path := range p.files {
-		_ = os.Remove(path)
-	}
-}
-
-func sameTest(a, b *checker.Case) bool {
-	return sameSmallData(a.Input, b.Input) && sameSmallData(a.Answer, b.Answer) && slices.Equal(a.Args, b.Args)
-}
-
-func sameSmallData(a, b checker.Data) bool {
-	if a.Size() != b.Size() || a.Size() > maxInline {
-		return false
-	}
-	first, errA := a.Bytes()
-	second, errB := b.Bytes()
-	return errA == nil && errB == nil && string(first) == string(second)
+	return Reply{Err: errors.New(checker.Printable(result.GetMessage(), guard.MaxMessage))}
 }

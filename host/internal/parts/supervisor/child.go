@@ -32,7 +32,7 @@ type child struct {
 
 	mu     sync.Mutex
 	group  group
-	doomed bool
+	killed bool // also set before the start, which it then prevents
 }
 
 func newChild(log hclog.Logger, memory int64) *child {
@@ -59,18 +59,20 @@ func (c *child) Start(context.Context) error {
 	stderr, stderrEnd, stderrErr := os.Pipe()
 	defer stdoutEnd.Close()
 	defer stderrEnd.Close()
-	c.cmd.Stdout, c.cmd.Stderr = stdoutEnd, stderrEnd
+	c.cmd.Stdout = stdoutEnd
+	c.cmd.Stderr = stderrEnd
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	err := errors.Join(stdoutErr, stderrErr)
-	if c.doomed {
+	if c.killed {
 		err = ErrClosed
 	}
 	if err == nil {
 		c.group, err = startGroup(c.cmd, c.memory)
 	}
 	if err != nil {
-		_, _ = stdout.Close(), stderr.Close()
+		_ = stdout.Close()
+		_ = stderr.Close()
 		return err
 	}
 	go c.watch(stdout, stderr)
@@ -87,7 +89,8 @@ func (c *child) watch(stdout, stderr *os.File) {
 	// One that left the group may still hold the pipes.
 	stopReadingSoon(stdout, stderr)
 	relays.Wait()
-	_, _ = stdout.Close(), stderr.Close()
+	_ = stdout.Close()
+	_ = stderr.Close()
 	c.log.Info("plugin exited", logging.PID, c.cmd.Process.Pid, "status", c.cmd.ProcessState.String())
 	close(c.exited)
 }
@@ -95,11 +98,13 @@ func (c *child) watch(stdout, stderr *os.File) {
 func (c *child) killGroup() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.doomed && c.cmd != nil && c.cmd.Process != nil {
+	if c.hasStarted() && !c.killed {
 		c.group.kill()
 	}
-	c.doomed = true
+	c.killed = true
 }
+
+func (c *child) hasStarted() bool { return c.cmd != nil && c.cmd.Process != nil }
 
 func (c *child) refusal() error { return c.handshake.refusal() }
 
@@ -113,7 +118,7 @@ func (c *child) Wait(context.Context) error {
 func (c *child) Kill(context.Context) error { return nil }
 
 func (c *child) ID() string {
-	if c.cmd == nil || c.cmd.Process == nil {
+	if !c.hasStarted() {
 		return ""
 	}
 	return strconv.Itoa(c.cmd.Process.Pid)

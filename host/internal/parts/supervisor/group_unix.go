@@ -29,7 +29,7 @@ func startGroup(cmd *exec.Cmd, memory int64) (group, error) {
 		_ = hostEnd.Close()
 		return group{}, err
 	}
-	restrain(cmd.Process.Pid, pluginEnd, memory)
+	limitProcess(cmd.Process.Pid, pluginEnd, memory)
 	return group{id: cmd.Process.Pid, lifeline: hostEnd}, nil
 }
 
@@ -40,6 +40,6 @@ func (g group) kill() {
 
 func stopReadingSoon(pipes ...*os.File) {
 	for _, pipe := range pipes {
-		_ = pipe.SetReadDeadline(time.Now().Add(grace / 2))
+		_ = pipe.SetReadDeadline(time.Now().Add(exitGrace / 2))
 	}
 }

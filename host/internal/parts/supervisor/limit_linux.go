@@ -9,10 +9,10 @@ import (
 // runtimeAllowance is added to a checker's memory for what its runtime reserves.
 const runtimeAllowance = 256 << 20
 
-// restrain limits a plugin's memory, and has the kernel kill its whole group
+// limitProcess limits a plugin's memory, and has the kernel kill its whole group
 // when the lifeline closes. That needs no help from the plugin, which may be
 // frozen or in another language, and unlike Pdeathsig it reaches grandchildren.
-func restrain(pid int, lifeline *os.File, memory int64) {
+func limitProcess(pid int, lifeline *os.File, memory int64) {
 	fd := lifeline.Fd()
 	_, _ = unix.FcntlInt(fd, unix.F_SETOWN, -pid)
 	_, _ = unix.FcntlInt(fd, unix.F_SETSIG, int(unix.SIGKILL))

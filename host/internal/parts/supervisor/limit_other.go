@@ -4,5 +4,5 @@ package supervisor
 
 import "os"
 
-// restrain can do nothing here. A plugin built on the SDK watches the lifeline itself.
-func restrain(int, *os.File, int64) {}
+// limitProcess can do nothing here. A plugin built on the SDK watches the lifeline itself.
+func limitProcess(int, *os.File, int64) {}

@@ -20,7 +20,8 @@ const (
 	batchTime   = 50 * time.Millisecond
 	idleTimeout = 10 * time.Minute
 
-	minStartPause, maxStartPause = 250 * time.Millisecond, 30 * time.Second
+	minStartPause = 250 * time.Millisecond
+	maxStartPause = 30 * time.Second
 )
 
 // A Pool is a queue of jobs and the workers that serve it, one for each process.
@@ -67,7 +68,8 @@ func (p *Pool) Release() {
 	}
 }
 
-// Submit queues jobs. Those that have not begun when ctx ends are dropped.
+// Submit queues jobs. When ctx ends, those that have not begun are dropped, and
+// one that has begun gets a short grace period to end in.
 func (p *Pool) Submit(ctx context.Context, jobs ...*Job) {
 	for _, job := range jobs {
 		job.ctx = ctx
@@ -147,10 +149,7 @@ func (p *Pool) popLocked(limit int) []*Job {
 			continue
 		}
 		batch = append(batch, job)
-		bytes += job.Case.Input.Size() + job.Case.Answer.Size() + job.Case.Output.Size()
-		for _, arg := range job.Case.Args {
-			bytes += int64(len(arg))
-		}
+		bytes += job.size()
 	}
 	p.queue = slices.Delete(p.queue, 0, taken)
 	return batch

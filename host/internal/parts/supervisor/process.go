@@ -23,8 +23,8 @@ var (
 	errVersion     = errors.New("it speaks another version of the protocol")
 )
 
-// grace is how long a process has to end by itself.
-const grace = 300 * time.Millisecond
+// exitGrace is how long a process has to end by itself.
+const exitGrace = 300 * time.Millisecond
 
 // A process is a running plugin and the connection to it.
 type process struct {
@@ -35,7 +35,7 @@ type process struct {
 
 func start(pool *Pool, command Command) (*process, error) {
 	s := pool.supervisor
-	dir, err := s.dir.Path()
+	dir, err := s.sockets.path()
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +70,14 @@ func start(pool *Pool, command Command) (*process, error) {
 	switch {
 	case ctx.Err() != nil:
 		p.kill()
-		err = fmt.Errorf("%w%s", context.Cause(ctx), c.relay.lastWords())
+		err = fmt.Errorf("%w%s", context.Cause(ctx), c.relay.recentOutput())
 	case c.refusal() != nil:
 		p.kill()
 		err = c.refusal()
-	case c.ID() == "":
+	case !c.hasStarted():
 		p.kill()
 	default:
-		err = errors.New(p.autopsy(err))
+		err = errors.New(p.diagnose(err))
 	}
 	return nil, fmt.Errorf("%s: %w", command.Path, err)
 }
@@ -106,31 +106,38 @@ func (p *process) connect(ctx context.Context) (err error) {
 
 func (p *process) pid() int { return p.child.cmd.Process.Pid }
 
+// hasFolder is false once something, such as a cleaner of /tmp, has removed the
+// folder that holds the process's temporary files and spooled data.
+func (p *process) hasFolder() bool {
+	_, err := os.Stat(p.child.dir)
+	return err == nil
+}
+
 // stop asks the process to end, and kills it if it does not.
 func (p *process) stop() {
-	defer time.AfterFunc(grace, p.child.killGroup).Stop()
-	p.release()
+	defer time.AfterFunc(exitGrace, p.child.killGroup).Stop()
+	p.cleanUp()
 }
 
 // kill comes first, because go-plugin's Kill would wait for a frozen process for ever.
 func (p *process) kill() {
 	p.child.killGroup()
-	p.release()
+	p.cleanUp()
 }
 
-func (p *process) release() {
+func (p *process) cleanUp() {
 	p.plugin.Kill()
 	_ = os.RemoveAll(p.child.dir)
 }
 
-// autopsy ends a process whose call failed with cause, and says what became of it.
-func (p *process) autopsy(cause error) string {
+// diagnose ends a process whose call failed with cause, and says what became of it.
+func (p *process) diagnose(cause error) string {
 	what := status.Convert(cause).Message()
 	select {
 	case <-p.child.exited:
 		what = "its process ended with " + p.child.cmd.ProcessState.String()
-	case <-time.After(grace):
+	case <-time.After(exitGrace):
 	}
 	p.kill()
-	return checker.Printable(what, 1000) + p.child.relay.lastWords()
+	return checker.Printable(what, 1000) + p.child.relay.recentOutput()
 }

@@ -75,8 +75,10 @@ func oneLine(text string) string {
 func (r *relay) remember(line string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.crashing && (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")) {
-		r.crashing, r.recent = true, nil
+	beginsCrash := strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
+	if beginsCrash && !r.crashing {
+		r.crashing = true
+		r.recent = nil
 	}
 	if len(r.recent) == keptLines && !r.crashing {
 		r.recent = r.recent[1:]
@@ -86,8 +88,8 @@ func (r *relay) remember(line string) {
 	}
 }
 
-// lastWords returns a clause to end an error with, or nothing.
-func (r *relay) lastWords() string {
+// recentOutput returns a clause to end an error with, or nothing.
+func (r *relay) recentOutput() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.recent) == 0 {

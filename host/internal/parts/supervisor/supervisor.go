@@ -1,16 +1,26 @@
 // Package supervisor keeps pools of checker plugins alive and feeds them cases.
 //
-// Each process has one call in flight. A worker takes whatever is queued, so a
-// lone case never waits and a busy queue goes out in batches. When a process
-// dies or hangs, its unanswered cases are tried singly on a new one.
+// A caller gets a checker's [Pool] from the [Supervisor], submits a [Job] for
+// each case, and waits for it. The job then goes this way:
+//
+//  1. The pool queues it (pool.go). A free worker takes whatever is queued, so
+//     a lone case never waits and a busy queue goes out in batches.
+//  2. The worker (worker.go) owns one process. If it has none, it finds the
+//     executable (find.go) and starts it (process.go, child.go, handshake.go).
+//     What the process prints goes to the log (relay.go).
+//  3. The worker sends the batch in one call, and finishes each job as its
+//     reply arrives. A watchdog (watchdog.go) ends the call if a job runs out
+//     of time or its caller has left.
+//  4. After a failed call the process is killed, and the unanswered jobs are
+//     tried singly on a new one, so that only the job at fault fails.
+//
+// A process ends when it has long been idle, when its pool's last user calls
+// [Pool.Release], or at [Supervisor.Close].
 package supervisor
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,7 +32,9 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
-// Why a job has no verdict. Any other error is one that the checker itself returned.
+// Why a job has no verdict. It may also fail with its context's error, or with
+// an [io/fs.PathError] if the host could not read or spool its data. Any other
+// error is one that the checker itself returned.
 var (
 	ErrUnavailable = errors.New("the checker cannot be started")
 	ErrCrashed     = errors.New("the checker crashed")
@@ -46,6 +58,15 @@ type Job struct {
 // Done is closed when the job has its verdict or error.
 func (j *Job) Done() <-chan struct{} { return j.done }
 
+// size is about how many bytes the job adds to a request.
+func (j *Job) size() int64 {
+	size := j.Case.Input.Size() + j.Case.Answer.Size() + j.Case.Output.Size()
+	for _, arg := range j.Case.Args {
+		size += int64(len(arg))
+	}
+	return size
+}
+
 func (j *Job) finish(err error) {
 	j.Err = err
 	close(j.done)
@@ -55,13 +76,13 @@ func (j *Job) finish(err error) {
 type Supervisor struct {
 	finder  Finder
 	log     hclog.Logger
-	dir     *scratch.Dir // holds a folder for each process
-	short   *scratch.Dir // set if dir had to be made apart
+	sockets socketDir
 	ctx     context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
 
 	startTimeout time.Duration
+	abandonGrace time.Duration // how long a plugin may go on with jobs whose callers have left
 	restarts     atomic.Int64
 
 	mu    sync.Mutex
@@ -73,21 +94,18 @@ type poolKey struct {
 	memory        int64
 }
 
-// maxSocketDir leaves room for go-plugin's own names in the 104 bytes of a socket's path.
-const maxSocketDir = 60
-
 // New returns a Supervisor that keeps its files in dir, if that is short enough for sockets.
 func New(finder Finder, dir *scratch.Dir, log hclog.Logger) (*Supervisor, error) {
-	s := &Supervisor{finder: finder, log: log, dir: dir, startTimeout: 5 * time.Second, pools: map[poolKey]*Pool{}}
-	path, err := dir.Path()
-	if err != nil {
-		return nil, err
+	s := &Supervisor{
+		finder:       finder,
+		log:          log,
+		sockets:      socketDir{host: dir},
+		startTimeout: 5 * time.Second,
+		abandonGrace: 250 * time.Millisecond,
+		pools:        map[poolKey]*Pool{},
 	}
-	if len(path) > maxSocketDir && runtime.GOOS != "windows" {
-		if s.short, err = scratch.New("/tmp"); err != nil {
-			return nil, fmt.Errorf("%s is too long a path for sockets: %w", os.TempDir(), err)
-		}
-		s.dir = s.short
+	if _, err := s.sockets.path(); err != nil {
+		return nil, err
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s, nil
@@ -132,8 +150,5 @@ func (s *Supervisor) Close() error {
 	s.cancel()
 	s.mu.Unlock()
 	s.workers.Wait()
-	if s.short != nil {
-		return s.short.Remove()
-	}
-	return nil
+	return s.sockets.close()
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/arbiter/arbiter/host/internal/base/scratch"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/checkerrpc"
@@ -30,6 +31,9 @@ var realStdout, realStderr = os.Stdout, os.Stderr
 // faulty misbehaves as its output tells it to, and otherwise echoes it.
 func faulty(_ context.Context, c *checker.Case) (checker.Verdict, error) {
 	output, err := c.Output.Bytes()
+	if gate, ok := strings.CutPrefix(string(output), "wait at "); ok {
+		return checker.Accept("passed"), waitAt(gate)
+	}
 	switch string(output) {
 	case "panic":
 		panic("on purpose")
@@ -68,12 +72,28 @@ func faulty(_ context.Context, c *checker.Case) (checker.Verdict, error) {
 		input, _ := io.ReadAll(os.Stdin)
 		stdin, _ := os.Readlink("/proc/self/fd/0")
 		return checker.Accept("%s %q %q", stdin, input, os.Getenv("HOST_SECRET")), nil
+	case "temporary file":
+		_, err = os.MkdirTemp("", "")
 	case "pid":
 		return checker.Accept("%d", os.Getpid()), nil
 	case "long":
 		return checker.Accept("%s", strings.Repeat("x", 40<<20)), nil
 	}
 	return checker.Accept("%.20s %d", output, len(output)), err
+}
+
+// waitAt makes the file gate, and returns when the test has removed it.
+func waitAt(gate string) error {
+	err := os.WriteFile(gate, nil, 0o600)
+	for err == nil && exists(gate) {
+		time.Sleep(time.Millisecond)
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func TestMain(m *testing.M) {
@@ -95,13 +115,16 @@ func (r *rig) logged() string {
 
 // newRig finds faulty as a built-in, and as the plugin "script" if there is one.
 func newRig(t *testing.T, script string) *rig {
+	return newRigIn(t, testenv.Scratch(t), script)
+}
+
+func newRigIn(t *testing.T, dir *scratch.Dir, script string) *rig {
 	self, err := os.Executable()
 	testenv.Must(t, err)
 	script = strings.ReplaceAll(script, "FAULTY", self+" "+checkerrpc.BuiltinCommand+" faulty")
 	plugins := testenv.Folder(t, testenv.Files{Prefix + "script": "#!/bin/sh\n" + script + "\n"})
 	r := &rig{}
 	log := hclog.New(&hclog.LoggerOptions{Output: &r.log, Mutex: &r.mu, JSONFormat: true})
-	dir := testenv.Scratch(t)
 	r.Supervisor, err = New(Finder{Dirs: []string{plugins}, Builtins: []string{"faulty"}, Self: self}, dir, log)
 	testenv.Must(t, err)
 	t.Cleanup(func() { _ = r.Close() })
@@ -226,7 +249,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 	testenv.Must(t, err)
 	stuck := &Job{Case: checker.Case{Output: checker.Bytes([]byte("freeze"))}, Timeout: time.Hour}
 	r.Pool("faulty", nil, 2<<30).Submit(t.Context(), stuck)
-	sockets, err := r.dir.Path()
+	sockets, err := r.sockets.path()
 	testenv.Must(t, err)
 	testenv.Must(t, r.Close())
 	<-stuck.Done()

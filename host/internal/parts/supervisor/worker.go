@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// A case is given up after this many faults. A hang counts double, since it costs the whole time limit.
+	// A case is given up after this many faults.
 	maxFaults     = 4
 	startAttempts = 3
 	backOff       = 5 * time.Millisecond
@@ -21,28 +21,32 @@ const (
 
 // A worker owns one process at a time.
 type worker struct {
-	pool     *Pool
-	process  *process
-	replaces bool // the next process follows one that failed
-	limit    int  // the size of the next batch
+	pool       *Pool
+	process    *process
+	afterFault bool // the next process follows one that failed
+	limit      int  // the size of the next batch
 }
 
 func (w *worker) work() {
 	idleTimer := time.NewTimer(idleTimeout)
 	defer idleTimer.Stop()
-	for batch := w.pool.take(w.limit, idleTimer); batch != nil; batch = w.pool.take(w.limit, idleTimer) {
+	defer w.stopProcess()
+	for {
+		batch := w.pool.take(w.limit, idleTimer)
+		if batch == nil {
+			return
+		}
 		w.run(batch)
-	}
-	if w.process != nil {
-		w.process.stop()
 	}
 }
 
+// run finishes every job of the batch.
 func (w *worker) run(batch []*Job) {
 	unanswered, err := w.call(batch)
+	// A crash in a batch may be any case's fault. A hang is the first one's.
+	firstIsAtFault := len(batch) == 1 || errors.Is(err, ErrTimedOut)
 	for i, job := range unanswered {
-		// A crash in a batch may be any case's fault. A hang is the first one's.
-		if i == 0 && (len(batch) == 1 || errors.Is(err, ErrTimedOut)) {
+		if i == 0 && firstIsAtFault {
 			w.retry(job, err)
 		} else {
 			w.retry(job, nil)
@@ -52,28 +56,35 @@ func (w *worker) run(batch []*Job) {
 
 // retry tries a job alone until it is answered or has caused too many faults.
 func (w *worker) retry(job *Job, fault error) {
-	for faults := 0; ; {
-		switch {
-		case errors.Is(fault, ErrTimedOut):
-			faults += 2
-		case errors.Is(fault, ErrCrashed):
-			faults++
-		case fault != nil:
-			faults = maxFaults
+	faults := 0
+	for {
+		if err := job.ctx.Err(); err != nil {
+			job.finish(err)
+			return
 		}
-		if job.ctx.Err() != nil {
-			fault, faults = job.ctx.Err(), maxFaults
-		}
+		faults += faultWeight(fault)
 		if faults >= maxFaults {
 			job.finish(fault)
 			return
 		}
 		w.pause(faults)
-		_, fault = w.call([]*Job{job})
-		if fault == nil {
+		if _, fault = w.call([]*Job{job}); fault == nil {
 			return
 		}
 	}
+}
+
+// faultWeight is how much an error counts toward maxFaults.
+func faultWeight(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, ErrCrashed):
+		return 1
+	case errors.Is(err, ErrTimedOut): // it costs the whole time limit
+		return 2
+	}
+	return maxFaults
 }
 
 func (w *worker) pause(faults int) {
@@ -96,8 +107,7 @@ func (w *worker) call(batch []*Job) (unanswered []*Job, err error) {
 	}
 	ctx, cancel := context.WithCancelCause(w.pool.supervisor.ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(batch[0].Timeout, func() { cancel(ErrTimedOut) })
-	defer watchdog.Stop()
+	watchdog := startWatchdog(batch[0], w.pool.supervisor.abandonGrace, cancel)
 	began := time.Now()
 	unanswered = batch
 	err = w.process.client.Check(ctx, cases, func(replies []checkerrpc.Reply) {
@@ -108,32 +118,62 @@ func (w *worker) call(batch []*Job) (unanswered []*Job, err error) {
 		}
 		unanswered = unanswered[len(replies):]
 		if len(unanswered) > 0 {
-			watchdog.Reset(unanswered[0].Timeout)
+			watchdog.advance(unanswered[0])
 		}
 	})
-	if err == nil {
-		w.limit = int(max(1, min(maxBatch, int64(len(batch))*int64(batchTime)/int64(time.Since(began)+1))))
-		return nil, nil
+	watchdog.stop()
+	if err != nil {
+		return unanswered, w.discardProcess(err, context.Cause(ctx), unanswered[0])
 	}
-	failed := w.process
-	w.process, w.replaces = nil, true
-	switch {
-	case w.pool.supervisor.ctx.Err() != nil:
-		failed.kill()
-		return unanswered, ErrClosed
-	case errors.Is(context.Cause(ctx), ErrTimedOut):
-		failed.kill()
-		err = fmt.Errorf("%w: no verdict in %v", ErrTimedOut, unanswered[0].Timeout)
-	default:
-		err = fmt.Errorf("%w: %s", ErrCrashed, failed.autopsy(err))
-	}
-	w.pool.log.Warn("plugin failed", logging.PID, failed.pid(), logging.Error, err)
-	return unanswered, err
+	w.limit = nextLimit(len(batch), time.Since(began))
+	return nil, nil
 }
 
+// nextLimit returns how many cases would take batchTime, if so many took so long.
+func nextLimit(cases int, took time.Duration) int {
+	fitting := int64(cases) * int64(batchTime) / int64(took+1)
+	return int(max(1, min(maxBatch, fitting)))
+}
+
+// discardProcess kills the process of a call that failed at job, and says why
+// it failed. The cause is not nil if the host itself ended the call.
+func (w *worker) discardProcess(err, cause error, job *Job) error {
+	failed := w.process
+	w.process = nil
+	switch {
+	case w.pool.supervisor.isClosed():
+		failed.kill()
+		return ErrClosed
+	case errors.Is(cause, errAbandoned):
+		failed.kill()
+		w.pool.log.Info("plugin stopped, since its caller has left", logging.PID, failed.pid())
+		return errAbandoned
+	case errors.Is(cause, ErrTimedOut):
+		failed.kill()
+		err = fmt.Errorf("%w: no verdict in %v", ErrTimedOut, job.Timeout)
+	default:
+		err = fmt.Errorf("%w: %s", ErrCrashed, failed.diagnose(err))
+	}
+	w.afterFault = true
+	w.pool.log.Warn("plugin failed", logging.PID, failed.pid(), logging.Error, err)
+	return err
+}
+
+func (w *worker) stopProcess() {
+	if w.process != nil {
+		w.process.stop()
+		w.process = nil
+	}
+}
+
+// ensureProcess leaves the worker with a process that can be called.
 func (w *worker) ensureProcess() error {
 	if w.process != nil {
-		return nil
+		if w.process.hasFolder() {
+			return nil
+		}
+		w.pool.log.Warn("plugin lost its temporary folder", logging.PID, w.process.pid())
+		w.stopProcess()
 	}
 	s := w.pool.supervisor
 	if err := w.pool.recentStartError(); err != nil {
@@ -142,7 +182,7 @@ func (w *worker) ensureProcess() error {
 	var err error
 	for attempt := range startAttempts {
 		w.pause(attempt * 2)
-		if s.ctx.Err() != nil {
+		if s.isClosed() {
 			return ErrClosed
 		}
 		var command Command
@@ -154,7 +194,8 @@ func (w *worker) ensureProcess() error {
 			w.pool.noteStart(nil)
 			return nil
 		}
-		if errors.Is(err, errNoHandshake) && attempt > 0 || errors.Is(err, errVersion) {
+		hungAgain := attempt > 0 && errors.Is(err, errNoHandshake)
+		if hungAgain || errors.Is(err, errVersion) {
 			break
 		}
 	}
@@ -166,9 +207,10 @@ func (w *worker) ensureProcess() error {
 
 func (w *worker) announce(command Command) {
 	event := "plugin started"
-	if w.replaces {
+	if w.afterFault {
 		event = "plugin restarted"
 		w.pool.supervisor.restarts.Add(1)
+		w.afterFault = false
 	}
 	w.pool.log.Info(event, logging.PID, w.process.pid(), "path", command.Path)
 }
