@@ -1,185 +1,73 @@
 package host
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
-	"time"
+	"io"
 
-	"github.com/arbiter/arbiter/host/internal/model/problem"
-	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
-	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/uses/batch"
 )
 
-// A check is one output on its way to a verdict. Outputs, batches, programs
-// and verification all go this way.
-type check struct {
-	judge   *Judge
-	id      string
-	problem *loaded
-	test    *problem.Case
-	began   time.Time
-	spooled string
-
-	// Either the pool has the job to do, or early is the result.
-	pool  *supervisor.Pool
-	job   supervisor.Job
-	early *Result
+// A Request asks for a finished output to be judged.
+type Request struct {
+	ID      string // for the log; optional
+	Problem string // a name or a path, as for [Judge.Problem]
+	Case    string // needed only if the problem has more than one
+	// Output is read no further than the problem's output limit. An [os.File]
+	// that is a regular file is not copied.
+	Output  io.Reader
+	Explain bool // asks for a figure
 }
 
-// checkerSetup is how a problem's checker is reached.
-type checkerSetup struct {
-	pool *supervisor.Pool
-	args []string
+// Check judges an output.
+func (j *Judge) Check(ctx context.Context, request Request) (Result, error) {
+	r, err := j.engine.Check(ctx, judge.Request(request))
+	return publicResult(r), err
 }
 
-func (j *Judge) setUpChecker(p *loaded) (*checkerSetup, error) {
-	c := p.Checker
-	args := c.Args
-	if c.Program != "" {
-		languages, err := j.languages()
-		if err != nil {
-			return nil, err
-		}
-		command, err := j.builder().Trusted(j.ctx, p.Problem, c.Program, languages)
-		if err != nil {
-			return nil, fmt.Errorf("the checker %s cannot be built: %w", c.Program, err)
-		}
-		args = []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
-		for _, word := range command {
-			args = append(args, "command="+word)
-		}
-	}
-	return &checkerSetup{pool: j.supervisor.Pool(c.Plugin, args, p.Limits.ValidationMemory), args: args}, nil
+// Batch judges a stream of requests in JSON Lines, and writes a result for each
+// to out, in order, as soon as it is known. A request that cannot be judged gets
+// a JE result, and the stream goes on. Batch returns how many results were JE.
+//
+// Requests may name files and packages by path, so they must come from someone
+// who may read this machine's files. If ctx ends, a read of in may be left pending.
+func (j *Judge) Batch(ctx context.Context, in io.Reader, out io.Writer) (judgeErrors int, err error) {
+	return batch.Run(ctx, j.engine, in, out, batch.Options{})
 }
 
-// judgeNow fails only if ctx ends or the judge is closed.
-func (k *check) judgeNow(ctx context.Context, output checker.Data, explain bool) (Result, error) {
-	k.prepare(ctx, output, explain)
-	if k.early == nil {
-		k.pool.Submit(ctx, &k.job)
-	}
-	return k.result(ctx)
+// A Submission is a program to be judged.
+type Submission struct {
+	ID       string // for the log; optional
+	Problem  string // a name or a path, as for [Judge.Problem]
+	Source   []byte
+	Filename string // its extension gives the language, unless Language is set
+	Language string // a code that [Judge.Languages] lists, such as cpp
+
+	AllCases bool             // runs even the cases that can no longer change the result
+	Explain  bool             // asks for a figure of the case that decides, or else of the first
+	Progress func(TestResult) // if set, is called after each case
 }
 
-func (k *check) prepare(ctx context.Context, output checker.Data, explain bool) {
-	p := k.problem
-	if output.Size() > p.Limits.Output {
-		k.early = new(k.rejected(OLE, "output_limit", "the output is larger than the limit of "+mebibytes(p.Limits.Output)))
-		return
-	}
-	data, err := k.test.Data()
-	if err != nil {
-		k.early = new(k.blank().judgeError("broken_test_data", err))
-		return
-	}
-	setup, err := p.setup.get(ctx)
-	if err != nil {
-		k.early = new(k.blank().judgeError("checker_unavailable", err))
-		return
-	}
-	args := setup.args
-	if p.Checker.Program != "" {
-		args = slices.Concat(args, []string{"scores=" + string(k.test.OwnScore), "--"}, p.Checker.Args)
-	}
-	if len(k.test.ValidatorArgs) > 0 {
-		args = slices.Concat(args, k.test.ValidatorArgs)
-	}
-	k.pool = setup.pool
-	k.job.Timeout = cmp.Or(k.judge.options.CheckerTimeout, p.Limits.ValidationTime)
-	k.job.Case = checker.Case{Input: data.Input, Answer: data.Answer, Output: output, Args: args, Explain: explain}
+// Run compiles a program and runs it on the problem's cases. However many calls
+// are under way, no more programs run at once than there are cores.
+func (j *Judge) Run(ctx context.Context, s Submission) (Result, error) {
+	r, err := j.engine.Run(ctx, engineSubmission(s))
+	return publicResult(r), err
 }
 
-// result waits for the checker.
-func (k *check) result(ctx context.Context) (Result, error) {
-	if k.early == nil {
-		if err := await(ctx, k.job.Done()); err != nil {
-			return Result{}, err
-		}
-		if k.job.Err == nil {
-			return k.scored(k.job.Verdict), nil
-		}
-		k.early = new(k.blank().judgeError(faultCode(k.job.Err), k.job.Err))
-	}
-	if k.early.Verdict == JE {
-		if err := k.judge.interruption(ctx); err != nil {
-			return Result{}, err
-		}
-	}
-	return *k.early, nil
+// LanguageOf returns the code of the language that [Judge.Run] would take s to be in.
+func (j *Judge) LanguageOf(s Submission) (string, error) {
+	return j.engine.LanguageOf(engineSubmission(s))
 }
 
-// interruption is not nil if a fault may only be the echo of the caller's giving up.
-func (j *Judge) interruption(ctx context.Context) error {
-	if j.ctx.Err() != nil {
-		return ErrClosed
+func engineSubmission(s Submission) judge.Submission {
+	converted := judge.Submission{
+		ID: s.ID, Problem: s.Problem, Source: s.Source, Filename: s.Filename, Language: s.Language,
+		AllCases: s.AllCases, Explain: s.Explain,
 	}
-	return context.Cause(ctx)
-}
-
-func faultCode(err error) string {
-	switch {
-	case errors.Is(err, supervisor.ErrUnavailable):
-		return "checker_unavailable"
-	case errors.Is(err, supervisor.ErrCrashed):
-		return "checker_crashed"
-	case errors.Is(err, supervisor.ErrTimedOut):
-		return "checker_timeout"
+	if s.Progress != nil {
+		converted.Progress = func(t result.TestResult) { s.Progress(publicTest(t)) }
 	}
-	return "checker_error"
-}
-
-func (k *check) blank() Result { return newResult(k.problem.Name, k.test.ID, k.test.MaxScore) }
-
-func (k *check) rejected(verdict Verdict, code, message string) Result {
-	return k.blank().decide(verdict, k.test.RejectScore, code, message)
-}
-
-// scored puts a checker's verdict in the problem's points.
-func (k *check) scored(v checker.Verdict) Result {
-	c := k.test
-	verdict, score := AC, c.AcceptScore
-	switch v.Outcome() {
-	case checker.Rejected:
-		verdict, score = WA, c.RejectScore
-	case checker.Unreadable:
-		verdict, score = PE, c.RejectScore
-	case checker.Fractional:
-		verdict, score = share(v.Score(), 1), v.Score()*c.AcceptScore
-	case checker.Scored:
-		verdict, score = share(v.Score(), c.MaxScore), v.Score()
-		if score > c.MaxScore+scoreTolerance || score < 0 && !k.problem.Legacy {
-			return k.blank().judgeError("checker_error", fmt.Errorf("the checker gave %v points, but the case has 0 to %v", score, c.MaxScore))
-		}
-	}
-	if math.IsInf(score, 0) || math.IsNaN(score) {
-		return k.blank().judgeError("checker_error", errors.New("the case's score is unbounded, but the checker gave no points"))
-	}
-	r := k.blank().decide(verdict, score, v.Code(), v.Message())
-	r.JuryNote = v.Note()
-	if v.Figure() != (checker.Figure{}) {
-		r.Figure = new(v.Figure())
-	}
-	return r
-}
-
-// scoreTolerance absorbs the rounding of, say, three thirds of 100.
-const scoreTolerance = 1e-9
-
-func share(score, most float64) Verdict {
-	switch {
-	case score >= most-scoreTolerance || math.IsInf(most, 1):
-		return AC
-	case score > 0:
-		return PC
-	}
-	return WA
-}
-
-func mebibytes(size int64) string {
-	return strconv.FormatFloat(float64(size)/(1<<20), 'f', -1, 64) + " MiB"
+	return converted
 }

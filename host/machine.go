@@ -1,5 +1,7 @@
 package host
 
+import "github.com/arbiter/arbiter/host/internal/engine/judge"
+
 // A Checker is a plugin that the judge can find.
 type Checker struct {
 	Name    string
@@ -9,15 +11,11 @@ type Checker struct {
 
 // Checkers lists the checkers that can be found, by name.
 func (j *Judge) Checkers() []Checker {
-	var checkers []Checker
-	for _, command := range j.finder.List() {
-		checkers = append(checkers, Checker(command))
-	}
-	return checkers
+	return convertAll(j.engine.Checkers(), func(c judge.Checker) Checker { return Checker(c) })
 }
 
 // Restarts returns how many checker processes have been replaced after a fault.
-func (j *Judge) Restarts() int64 { return j.supervisor.Restarts() }
+func (j *Judge) Restarts() int64 { return j.engine.Restarts() }
 
 // A Language is one that programs may be written in.
 type Language struct {
@@ -30,18 +28,8 @@ type Language struct {
 
 // Languages lists the languages, and looks for their tools.
 func (j *Judge) Languages() ([]Language, error) {
-	table, err := j.languages()
-	var languages []Language
-	for _, l := range table {
-		language := Language{Code: l.Code, Name: l.Name, Extensions: l.Extensions}
-		if tools, err := l.Toolchain(); err != nil {
-			language.Missing = err
-		} else {
-			language.Tool = tools.First
-		}
-		languages = append(languages, language)
-	}
-	return languages, err
+	languages, err := j.engine.Languages()
+	return convertAll(languages, func(l judge.Language) Language { return Language(l) }), err
 }
 
 // Confinement says what this machine enforces on programs.
@@ -54,5 +42,6 @@ type Confinement struct {
 
 // Confinement finds out by really starting the sandbox, once.
 func (j *Judge) Confinement() Confinement {
-	return Confinement{Unavailable: j.sandbox.Unconfined(), BoundsDisk: j.sandbox.BoundsDisk()}
+	c := j.engine.Confinement()
+	return Confinement{Unavailable: c.Unavailable, BoundsDisk: c.BoundsDisk}
 }

@@ -2,13 +2,12 @@ package host
 
 import (
 	"fmt"
-	"io/fs"
-	"path"
-	"slices"
-	"strings"
+	"runtime"
 	"time"
 
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -25,7 +24,7 @@ type Problem struct {
 	OutputLimit  int64         // in bytes
 	Cases        []Case
 
-	source *problem.Problem
+	source *judge.Problem
 }
 
 // A Case describes one test.
@@ -35,61 +34,85 @@ type Case struct {
 }
 
 // Digest identifies everything in the package that can change a result.
-func (p *Problem) Digest() (string, error) { return p.source.Digest() }
+func (p *Problem) Digest() (string, error) {
+	defer runtime.KeepAlive(p)
+	return p.source.Digest()
+}
 
 // Statement returns the statement and its format: md, tex or pdf. Both are empty if there is none.
 func (p *Problem) Statement() (content []byte, format string, err error) {
-	name := p.source.Statement()
-	if name == "" {
-		return nil, "", nil
-	}
-	content, err = fs.ReadFile(p.source.Files, name)
-	return content, strings.TrimPrefix(path.Ext(name), "."), err
+	defer runtime.KeepAlive(p)
+	return p.source.ReadStatement()
 }
 
 // CaseData returns the input and the jury's answer of a case, open or not.
+// They can be read until the judge is closed.
 func (p *Problem) CaseData(id string) (input, answer checker.Data, err error) {
-	i := slices.IndexFunc(p.source.Cases, func(c *problem.Case) bool { return c.ID == id })
-	if i < 0 {
+	if id == "" {
 		return input, answer, fmt.Errorf("%w %q", ErrUnknownCase, id)
 	}
-	data, err := p.source.Cases[i].Data()
+	c, err := p.source.Case(id)
+	if err != nil {
+		return input, answer, err
+	}
+	p.source.Retain() // for good, since large data stays in the version's files
+	runtime.KeepAlive(p)
+	data, err := c.Data()
 	return data.Input, data.Answer, err
+}
+
+// Redact returns what a contestant may see of a result on this problem: no note
+// for the jury, no cause of a judge error, and of a secret case only the verdict,
+// code, score, time and memory. If p is nil, every case counts as secret.
+func (p *Problem) Redact(r Result) Result {
+	var source *judge.Problem
+	if p != nil {
+		source = p.source
+	}
+	return publicResult(source.Redact(engineResult(r)))
 }
 
 // Problem loads a problem, once. ref is a path if it holds a slash, is "." or
 // ends in .zip or .kpp, and is otherwise a name. A server should let its
 // clients give only what [Judge.Problems] lists.
 func (j *Judge) Problem(ref string) (*Problem, error) {
-	p, err := j.load(ref)
+	source, err := j.engine.Problem(ref)
 	if err != nil {
 		return nil, err
 	}
-	return p.public(), nil
+	if known, ok := j.described.Load(ref); ok && known.(*Problem).source == source {
+		source.Release()
+		return known.(*Problem), nil
+	}
+	p := describe(source)
+	// A Problem has no Close, so it holds its version for as long as it is reachable.
+	runtime.AddCleanup(p, (*judge.Problem).Release, source)
+	j.described.Store(ref, p)
+	return p, nil
 }
 
 // Problems lists the names of the problems that can be found.
-func (j *Judge) Problems() []string {
-	names := j.library.Names()
-	j.mu.RLock()
-	defer j.mu.RUnlock()
-	for ref, p := range j.problems {
-		if problem.IsName(ref) && p.isReady() {
-			names = append(names, ref)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+func (j *Judge) Problems() []string { return j.engine.Problems() }
+
+// Reload reads the loaded problems again. One that is now broken, or whose
+// checker is, stays as it was and is named in the error. One that is gone is dropped.
+func (j *Judge) Reload() error {
+	defer j.described.Clear()
+	return j.engine.Reload()
 }
 
-func describe(source *problem.Problem) *Problem {
-	p := &Problem{
-		Name: source.Name, Title: source.Title, Checker: source.Checker.Plugin, SubmitAnswer: source.SubmitAnswer, Scoring: source.Scoring,
-		MaxScore: bounded(source.Root.MaxScore), TimeLimit: source.Limits.Time, MemoryLimit: source.Limits.Memory, OutputLimit: source.Limits.Output,
-		source: source,
+func describe(source *judge.Problem) *Problem {
+	return &Problem{
+		Name:         source.Name,
+		Title:        source.Title,
+		Checker:      source.Checker.Plugin,
+		SubmitAnswer: source.SubmitAnswer,
+		Scoring:      source.Scoring,
+		MaxScore:     result.Bounded(source.Root.MaxScore),
+		TimeLimit:    source.Limits.Time,
+		MemoryLimit:  source.Limits.Memory,
+		OutputLimit:  source.Limits.Output,
+		Cases:        convertAll(source.Cases, func(c *problem.Case) Case { return Case{ID: c.ID, Open: c.Open} }),
+		source:       source,
 	}
-	for _, c := range source.Cases {
-		p.Cases = append(p.Cases, Case{ID: c.ID, Open: c.Open})
-	}
-	return p
 }

@@ -1,12 +1,7 @@
 package host
 
 import (
-	"context"
-	"math"
-	"strings"
-	"time"
-
-	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -28,7 +23,8 @@ const (
 )
 
 // A Result is a verdict and its reason. Its text is valid UTF-8 without control
-// characters, but for line feeds and tabs.
+// characters, but for line feeds and tabs. It may tell of secret cases until it
+// has been through [Problem.Redact].
 type Result struct {
 	Problem  string  `json:"problem"`
 	Case     string  `json:"case"` // for a program, the case that decided the verdict, if one did
@@ -39,7 +35,7 @@ type Result struct {
 	MaxScore *float64 `json:"max_score"` // 1 for pass-fail; nil if unbounded
 
 	Code     string          `json:"code"`                // a stable name for the reason
-	Message  string          `json:"message"`             // safe to show the contestant
+	Message  string          `json:"message"`             // the reason; on a secret case it may quote the input
 	JuryNote string          `json:"jury_note,omitempty"` // may quote the jury's answer
 	Figure   *checker.Figure `json:"figure,omitempty"`    // if one was asked for and drawn
 
@@ -64,57 +60,32 @@ type GroupResult struct {
 	MaxScore *float64 `json:"max_score"` // nil if unbounded
 }
 
-const maxText = 8 << 10
-
-func newResult(problem, caseID string, maxScore float64) Result {
-	return Result{Problem: problem, Case: caseID, MaxScore: bounded(maxScore)}
+func publicResult(r result.Result) Result {
+	return Result{
+		Problem: r.Problem, Case: r.Case, Verdict: Verdict(r.Verdict), Accepted: r.Accepted,
+		Score: r.Score, MaxScore: r.MaxScore,
+		Code: string(r.Code), Message: r.Message, JuryNote: r.JuryNote, Figure: r.Figure,
+		Language: r.Language, TimeLimitMS: r.TimeLimitMS,
+		Groups: convertAll(r.Groups, func(g result.GroupResult) GroupResult { return GroupResult(g) }),
+		Tests:  convertAll(r.Tests, publicTest),
+	}
 }
 
-func bounded(score float64) *float64 {
-	if math.IsInf(score, 0) {
-		return nil
-	}
-	return &score
+func publicTest(t result.TestResult) TestResult {
+	return TestResult{Result: publicResult(t.Result), TimeMS: t.TimeMS, MemoryKiB: t.MemoryKiB}
 }
 
-func (r Result) decide(verdict Verdict, score float64, code, message string) Result {
-	r.Verdict, r.Accepted, r.Score, r.Code, r.Message = verdict, verdict == AC, &score, code, message
-	return r
+func engineResult(r Result) result.Result {
+	return result.Result{
+		Problem: r.Problem, Case: r.Case, Verdict: result.Verdict(r.Verdict), Accepted: r.Accepted,
+		Score: r.Score, MaxScore: r.MaxScore,
+		Code: result.Code(r.Code), Message: r.Message, JuryNote: r.JuryNote, Figure: r.Figure,
+		Language: r.Language, TimeLimitMS: r.TimeLimitMS,
+		Groups: convertAll(r.Groups, func(g GroupResult) result.GroupResult { return result.GroupResult(g) }),
+		Tests:  convertAll(r.Tests, engineTest),
+	}
 }
 
-// judgeError shows only an error's first line to the contestant. The rest may quote the jury's data.
-func (r Result) judgeError(code string, err error) Result {
-	r.Verdict, r.Accepted, r.Score, r.Code = JE, false, nil, code
-	r.Message, r.JuryNote, _ = strings.Cut(checker.Printable(err.Error(), maxText), "\n")
-	r.Message = strings.TrimSuffix(r.Message, ":")
-	return r
-}
-
-// cannotRunHere tells what this machine lacks from a fault of the program or the package.
-func (r Result) cannotRunHere() bool {
-	return r.Verdict == JE && (r.Code == "missing_compiler" || r.Code == "unconfined")
-}
-
-// logVerdict writes the one record of a verdict.
-func (j *Judge) logVerdict(ctx context.Context, r *Result, checkerName, id string, began time.Time) {
-	if !j.log.IsInfo() {
-		return
-	}
-	args := make([]any, 0, 18)
-	args = append(args,
-		logging.Problem, r.Problem, logging.Case, r.Case, logging.Checker, checkerName,
-		logging.Verdict, string(r.Verdict), logging.Code, r.Code, logging.Duration, time.Since(began))
-	if id != "" {
-		args = append(args, logging.Submission, checker.Printable(id, 200))
-	}
-	if request := logging.RequestOf(ctx); request != "" {
-		args = append(args, logging.Request, request)
-	}
-	if r.Language != "" {
-		args = append(args, logging.Language, r.Language)
-	}
-	if r.Verdict == JE {
-		args = append(args, logging.Error, r.Message)
-	}
-	j.log.Info("judged", args...)
+func engineTest(t TestResult) result.TestResult {
+	return result.TestResult{Result: engineResult(t.Result), TimeMS: t.TimeMS, MemoryKiB: t.MemoryKiB}
 }

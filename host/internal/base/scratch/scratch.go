@@ -115,6 +115,13 @@ func (d *Dir) CreateTemp(pattern string) (*os.File, error) {
 	return os.CreateTemp(path, pattern)
 }
 
+// Holds reports whether path lies in the folder, or in one that it has replaced.
+func (d *Dir) Holds(path string) bool {
+	within, err := filepath.Rel(d.parent, path)
+	top, _, _ := strings.Cut(filepath.ToSlash(within), "/")
+	return err == nil && isScratchName(top)
+}
+
 // Probe writes a small file, to find out whether the folder is there and has room.
 func (d *Dir) Probe() error {
 	file, err := d.CreateTemp("probe")

@@ -17,7 +17,7 @@ import (
 
 	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/base/logging"
-	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
@@ -142,7 +142,7 @@ func (s *server) asStatus(ctx context.Context, err error) error {
 
 // problem takes a name and never a path. status is that of an unknown one.
 func (s *server) problem(name string, status int) (*host.Problem, error) {
-	if problem.IsName(name) && name[0] != '.' {
+	if catalog.IsName(name) && name[0] != '.' {
 		if p, err := s.Judge.Problem(name); !errors.Is(err, host.ErrUnknownProblem) {
 			return p, err
 		}

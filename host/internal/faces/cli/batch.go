@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
+	"github.com/arbiter/arbiter/host/internal/uses/batch"
 )
 
 func (a *app) batch() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "batch",
 		Short: "Judge a stream of requests in JSON Lines",
 		Long: `Judge requests from standard input, one JSON object a line, and write a result
@@ -21,12 +22,14 @@ A request has "problem" and one of "output" and "output_file". It may have "id",
 on, and the exit status is 3.`,
 		Example: `  echo '{"id": 1, "problem": "knighttour", "output": [[0,3,6],[5,8,1],[2,7,4]]}' | arbiter batch`,
 		Args:    takes(0, 0),
-		RunE: a.judging(func(cmd *cobra.Command, j *host.Judge, _ []string) error {
-			judgeErrors, err := j.Batch(cmd.Context(), os.Stdin, os.Stdout)
-			if err == nil && judgeErrors > 0 {
-				return command.JudgeError
-			}
-			return err
-		}),
 	}
+	redact := redactFlag(cmd)
+	cmd.RunE = a.judging(func(cmd *cobra.Command, j *judge.Judge, _ []string) error {
+		judgeErrors, err := batch.Run(cmd.Context(), j, os.Stdin, os.Stdout, batch.Options{Redact: *redact})
+		if err == nil && judgeErrors > 0 {
+			return command.JudgeError
+		}
+		return err
+	})
+	return cmd
 }

@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/shared/checker"
 )
 
 func (a *app) check() *cobra.Command {
@@ -23,84 +25,111 @@ func (a *app) check() *cobra.Command {
   arbiter check findtour --case sample/1 output.txt --format json`,
 		Args: takes(1, -1), ValidArgsFunction: a.completeProblem,
 	}
-	caseID := cmd.Flags().String("case", "", "the `id` of the test case, if the problem has more than one")
-	picture := cmd.Flags().String("picture", "", "write the checker's picture to this SVG `file`")
-	format := choiceFlag(cmd, "format", "json is one result a line; bool is true, false or error", "text", "json", "bool")
-	cmd.RunE = a.judging(func(cmd *cobra.Command, j *host.Judge, args []string) error {
-		files := args[1:]
-		if len(files) == 0 {
-			files = []string{"-"}
-		}
-		if *picture != "" && len(files) > 1 {
-			return errors.New("--picture takes one FILE at a time")
-		}
-		if err := mayReplace("--picture", *picture, ".svg"); err != nil {
-			return err
-		}
-		draws := *format == "text" && a.out.Interactive
-		var status command.Exit
-		for _, file := range files {
-			request := host.Request{Problem: args[0], Case: *caseID, Explain: draws || *picture != ""}
-			result, err := checkFile(cmd.Context(), j, request, file)
-			if len(files) > 1 && (errors.Is(err, host.ErrBadRequest) || errors.As(err, new(*os.PathError))) && !errors.Is(err, host.ErrBrokenProblem) {
-				// The other files are still judged, and each still has its line.
-				result, err = host.Result{Problem: args[0], Verdict: host.JE, Code: "bad_request", Message: report.Name(err.Error())}, nil
-			}
-			if err != nil {
-				return err
-			}
-			figure := result.Figure
-			if !draws {
-				result.Figure = nil
-			}
-			a.writeResult(*format, file, len(files) > 1, result)
-			if result.Verdict == host.JE && result.Code == "bad_request" {
-				status = max(status, command.WrongCall)
-			} else {
-				status = max(status, statusOf(result))
-			}
-			if *picture == "" {
-				continue
-			}
-			if figure == nil || figure.SVG == "" {
-				fmt.Fprintln(os.Stderr, "arbiter: no picture is written, since the checker drew none of this output")
-			} else if err := os.WriteFile(*picture, []byte(figure.SVG), 0o644); err != nil {
-				return err
-			}
-		}
-		return status.OrNil()
-	})
+	c := &checkCommand{app: a}
+	cmd.Flags().StringVar(&c.caseID, "case", "", "the `id` of the test case, if the problem has more than one")
+	cmd.Flags().StringVar(&c.picture, "picture", "", "write the checker's picture to this SVG `file`")
+	c.format = choiceFlag(cmd, "format", "json is one result a line; bool is true, false or error", "text", "json", "bool")
+	c.redact = redactFlag(cmd)
+	cmd.RunE = a.judging(c.run)
 	return cmd
 }
 
-func checkFile(ctx context.Context, j *host.Judge, request host.Request, name string) (host.Result, error) {
-	request.Output = os.Stdin
+type checkCommand struct {
+	*app
+	caseID  string
+	picture string
+	format  *string
+	redact  *bool
+}
+
+func (c *checkCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) error {
+	ref, files := args[0], args[1:]
+	if len(files) == 0 {
+		files = []string{"-"}
+	}
+	hasManyFiles := len(files) > 1
+	if c.picture != "" && hasManyFiles {
+		return errors.New("--picture takes one FILE at a time")
+	}
+	if err := mayReplace("--picture", c.picture, ".svg"); err != nil {
+		return err
+	}
+	p, err := j.Problem(ref)
+	if err != nil {
+		return err
+	}
+	defer p.Release()
+	var status command.Exit
+	for _, file := range files {
+		r, err := c.checkFile(cmd.Context(), j, p, file)
+		if hasManyFiles && isUnreadable(err) { // the other files are still judged, and each still has its line
+			r = result.Result{Problem: ref}.JudgeError(result.CodeBadRequest, errors.New(report.Name(err.Error())))
+			status = max(status, command.WrongCall)
+		} else if err != nil {
+			return err
+		} else {
+			status = max(status, statusOf(r))
+		}
+		if *c.redact {
+			r = p.Redact(r)
+		}
+		c.writeResult(file, hasManyFiles, r)
+		if err := c.writePicture(r.Figure); err != nil {
+			return err
+		}
+	}
+	return status.OrNil()
+}
+
+func isUnreadable(err error) bool {
+	return errors.Is(err, judge.ErrBadRequest) || errors.As(err, new(*os.PathError))
+}
+
+func (c *checkCommand) drawsFigure() bool { return *c.format == "text" && c.out.Interactive }
+
+func (c *checkCommand) checkFile(ctx context.Context, j *judge.Judge, p *judge.Problem, name string) (result.Result, error) {
+	request := judge.Request{Case: c.caseID, Output: os.Stdin, Explain: c.drawsFigure() || c.picture != ""}
 	if name != "-" {
 		file, err := os.Open(name)
 		if err != nil {
-			return host.Result{}, err
+			return result.Result{}, err
 		}
 		defer file.Close()
-		request.ID, request.Output = name, file
+		request.ID = name
+		request.Output = file
 	}
-	return j.Check(ctx, request)
+	return j.CheckOn(ctx, p, request)
 }
 
-func (a *app) writeResult(format, file string, isOneOfMany bool, result host.Result) {
-	switch {
-	case format == "json":
-		a.writeJSON(struct {
-			File string `json:"file"`
-			host.Result
-		}{file, result})
-	case format == "bool" && result.Verdict == host.JE:
-		a.out.Printf("error\n")
-		report.NewTerminal(os.Stderr).Result("", result)
-	case format == "bool":
-		a.out.Printf("%t\n", result.Accepted)
-	case isOneOfMany:
-		a.out.Result(file, result)
-	default:
-		a.out.Result("", result)
+func (c *checkCommand) writeResult(file string, isOneOfMany bool, r result.Result) {
+	if !c.drawsFigure() {
+		r.Figure = nil
 	}
+	switch format := *c.format; {
+	case format == "json":
+		c.writeJSON(struct {
+			File string `json:"file"`
+			result.Result
+		}{file, r})
+	case format == "bool" && r.Verdict == result.JE:
+		c.out.Printf("error\n")
+		report.NewTerminal(os.Stderr).Result("", r)
+	case format == "bool":
+		c.out.Printf("%t\n", r.Accepted)
+	case isOneOfMany:
+		c.out.Result(file, r)
+	default:
+		c.out.Result("", r)
+	}
+}
+
+func (c *checkCommand) writePicture(figure *checker.Figure) error {
+	if c.picture == "" {
+		return nil
+	}
+	if figure == nil || figure.SVG == "" {
+		fmt.Fprintln(os.Stderr, "arbiter: no picture is written, since the checker drew none of this output")
+		return nil
+	}
+	return os.WriteFile(c.picture, []byte(figure.SVG), 0o644)
 }

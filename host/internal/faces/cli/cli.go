@@ -12,9 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
 type app struct {
@@ -44,7 +45,7 @@ Exit status: 0 accepted, 1 rejected, 2 a wrong call, 3 a judge error.`,
 }
 
 // judging makes a command's body of a function that needs the judge.
-func (a *app) judging(body func(cmd *cobra.Command, j *host.Judge, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) judging(body func(cmd *cobra.Command, j *judge.Judge, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		j, err := a.Judge()
 		if err != nil {
@@ -83,6 +84,11 @@ func choiceFlag(cmd *cobra.Command, name, usage string, allowed ...string) *stri
 	return &c.value
 }
 
+// redactFlag adds the flag that hides what only the jury may see.
+func redactFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("redact", false, "write only what a contestant may see: no jury's note, and nothing of a secret case's data")
+}
+
 // takes checks the number of arguments, and shows the usage line when it is wrong.
 func takes(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
@@ -96,7 +102,8 @@ func takes(least, most int) cobra.PositionalArgs {
 // mayReplace keeps a slip in a flag from overwriting a file of another kind, such as the command's own input.
 func mayReplace(flag, path string, extensions ...string) error {
 	info, err := os.Stat(path)
-	if err == nil && info.Mode().IsRegular() && info.Size() > 0 && !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+	hasContent := err == nil && info.Mode().IsRegular() && info.Size() > 0
+	if hasContent && !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
 		return fmt.Errorf("%s would overwrite %s, which does not end in %s", flag, path, extensions[0])
 	}
 	return nil
@@ -120,11 +127,11 @@ func (a *app) writeJSON(value any) {
 	_ = encoder.Encode(value) // a.out remembers a failure
 }
 
-func statusOf(r host.Result) command.Exit {
+func statusOf(r result.Result) command.Exit {
 	switch r.Verdict {
-	case host.AC:
+	case result.AC:
 		return 0
-	case host.JE:
+	case result.JE:
 		return command.JudgeError
 	}
 	return command.Rejected

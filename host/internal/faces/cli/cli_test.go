@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/cli"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/plugin/builtin"
@@ -18,7 +18,7 @@ import (
 
 // The test binary is also arbiter, its plugins and its launcher.
 func TestMain(m *testing.M) {
-	host.Init(builtin.Checkers())
+	judge.Init(builtin.Checkers())
 	testscript.Main(m, map[string]func(){"arbiter": func() { os.Exit(cli.Main()) }})
 }
 

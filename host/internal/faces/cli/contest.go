@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/uses/contest"
@@ -33,7 +34,7 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 	cmd.Flags().BoolVar(&options.Rejudge, "rejudge", false, "judge every try again")
 	page := cmd.Flags().String("html", "", "write the scoreboard to this `file` (default DIR/scoreboard.html)")
 	format := choiceFlag(cmd, "format", "how to print the ranking", "text", "json", "csv")
-	cmd.RunE = a.judging(func(cmd *cobra.Command, j *host.Judge, args []string) error {
+	cmd.RunE = a.judging(func(cmd *cobra.Command, _ *judge.Judge, args []string) error {
 		*page = cmp.Or(*page, filepath.Join(args[0], "scoreboard.html"))
 		if err := mayReplace("--html", *page, ".html", ".htm"); err != nil {
 			return err
@@ -50,7 +51,12 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 			a.writeBoard(board, *format, *page, progress)
 			return cmp.Or(board.WriteHTML(*page), a.out.Err())
 		}
-		err := contest.Run(cmd.Context(), j, args[0], options)
+		adapter, err := host.Open(host.Options(a.Options))
+		if err != nil {
+			return err
+		}
+		defer adapter.Close()
+		err = contest.Run(cmd.Context(), adapter, args[0], options)
 		progress.Status("")
 		return cmp.Or(err, status.OrNil())
 	})

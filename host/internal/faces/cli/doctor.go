@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 )
 
@@ -16,7 +16,7 @@ func (a *app) doctor() *cobra.Command {
 		Short:   "Show which compilers and which confinement this machine has",
 		Example: "  arbiter doctor",
 		Args:    takes(0, 0),
-		RunE: a.judging(func(_ *cobra.Command, j *host.Judge, _ []string) error {
+		RunE: a.judging(func(_ *cobra.Command, j *judge.Judge, _ []string) error {
 			languages, err := j.Languages()
 			if err != nil {
 				return err
@@ -37,7 +37,7 @@ func (a *app) doctor() *cobra.Command {
 	}
 }
 
-func (a *app) writeConfinement(c host.Confinement) {
+func (a *app) writeConfinement(c judge.Confinement) {
 	confined, runs, linux := c.Unavailable == nil, runtime.GOOS != "windows", runtime.GOOS == "linux"
 	rows := [][]string{{"GUARD", "ENFORCED"}}
 	for _, guard := range []struct {

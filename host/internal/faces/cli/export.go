@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/uses/export"
@@ -27,13 +27,19 @@ DIR/checker. For Kattis and DOMjudge, DIR becomes a whole package.`,
 	cmd.Flags().StringVar(&options.To, "to", "", "the other judge's `protocol`: kattis, testlib or cms")
 	command.Choices(cmd, "to", "kattis", "testlib", "cms")
 	version := choiceFlag(cmd, "package-format", "for kattis, the version of the package format", "legacy", "2025-09")
-	cmd.RunE = a.judging(func(cmd *cobra.Command, j *host.Judge, args []string) error {
+	cmd.RunE = a.judging(func(cmd *cobra.Command, j *judge.Judge, args []string) error {
 		if cmd.Flags().Changed("package-format") && options.To != "kattis" {
 			return errors.New("--package-format goes with --to kattis")
 		}
-		options.Legacy, options.ProblemDirs, options.Checkers = *version == "legacy", a.Options.ProblemDirs, j.Checkers()
+		p, err := j.Problem(args[0])
+		if err != nil {
+			return err
+		}
+		defer p.Release()
+		options.Legacy = *version == "legacy"
+		options.Checkers = j.Checkers()
 		options.Warn = func(warning string) { fmt.Fprintln(os.Stderr, "arbiter: warning:", warning) }
-		written, err := export.Write(args[0], args[1], options)
+		written, err := export.Write(p.Problem, args[1], options)
 		if err == nil {
 			a.out.Printf("Wrote %s\n", report.Name(written))
 		}

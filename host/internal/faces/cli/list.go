@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 )
 
@@ -37,9 +37,10 @@ func (a *app) list() *cobra.Command {
 		Args:    takes(0, 0),
 	}
 	format := choiceFlag(cmd, "format", "json also has each problem's cases", "text", "json")
-	cmd.RunE = a.judging(func(_ *cobra.Command, j *host.Judge, _ []string) error {
+	cmd.RunE = a.judging(func(_ *cobra.Command, j *judge.Judge, _ []string) error {
 		var l listing
-		problems, checkers := [][]string{{"PROBLEM", "TAKES", "CHECKER", "CASES", "TITLE"}}, [][]string{{"CHECKER", "FROM"}}
+		problems := [][]string{{"PROBLEM", "TAKES", "CHECKER", "CASES", "TITLE"}}
+		checkers := [][]string{{"CHECKER", "FROM"}}
 		for _, name := range j.Problems() {
 			p := listProblem(j, name)
 			l.Problems = append(l.Problems, p)
@@ -64,12 +65,13 @@ func (a *app) list() *cobra.Command {
 	return cmd
 }
 
-func listProblem(j *host.Judge, name string) listedProblem {
+func listProblem(j *judge.Judge, name string) listedProblem {
 	p, err := j.Problem(name)
 	if err != nil {
 		return listedProblem{Name: name, Error: err.Error()}
 	}
-	listed := listedProblem{Name: name, Title: p.Title, Takes: "program", Checker: p.Checker}
+	defer p.Release()
+	listed := listedProblem{Name: name, Title: p.Title, Takes: "program", Checker: p.Checker.Plugin}
 	if p.SubmitAnswer {
 		listed.Takes = "answer"
 	}

@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
 // maxSource is far above any problem's limit on code, which gives the verdict.
@@ -24,41 +25,48 @@ It stops where further cases cannot change the result.`,
 		Example: "  arbiter run checktour solution.cpp\n  arbiter run ./myproblem a.py --all --format json",
 		Args:    takes(2, 2), ValidArgsFunction: a.completeProblem,
 	}
-	var s host.Submission
+	var s judge.Submission
 	cmd.Flags().BoolVar(&s.AllCases, "all", false, "run every case, even after a failure")
 	cmd.Flags().StringVar(&s.Language, "language", "", "the language's `code` (default: by the file's extension)")
 	format := choiceFlag(cmd, "format", "how to write the result", "text", "json")
-	cmd.RunE = a.judging(func(cmd *cobra.Command, j *host.Judge, args []string) error {
+	redact := redactFlag(cmd)
+	cmd.RunE = a.judging(func(cmd *cobra.Command, j *judge.Judge, args []string) error {
 		p, err := j.Problem(args[0])
 		if err != nil {
 			return err
 		}
+		defer p.Release()
 		if s.Source, err = readSource(args[1]); err != nil {
 			return err
 		}
-		s.ID, s.Problem, s.Filename = args[1], args[0], filepath.Base(args[1])
+		s.ID = args[1]
+		s.Filename = filepath.Base(args[1])
 		s.Explain = *format == "text" && a.out.Interactive
-		progress, done := report.NewTerminal(os.Stderr), 0
-		s.Progress = func(t host.TestResult) {
+		progress := report.NewTerminal(os.Stderr)
+		done := 0
+		s.Progress = func(t result.TestResult) {
 			done++
 			progress.Status(fmt.Sprintf("%d/%d %s %s", done, len(p.Cases), report.Name(t.Case), progress.Verdict(t.Verdict)))
 		}
 		doing := "compiling"
-		if p.TimeLimit == 0 {
+		if p.Limits.Time == 0 {
 			doing += ", and deriving the time limit if this is the first run"
 		}
 		progress.Status(doing)
-		result, err := j.Run(cmd.Context(), s)
+		r, err := j.RunOn(cmd.Context(), p, s)
 		progress.Status("")
 		if err != nil {
 			return err
 		}
-		if *format == "json" {
-			a.writeJSON(result)
-		} else {
-			a.out.Run(result)
+		if *redact {
+			r = p.Redact(r)
 		}
-		return statusOf(result).OrNil()
+		if *format == "json" {
+			a.writeJSON(r)
+		} else {
+			a.out.Run(r)
+		}
+		return statusOf(r).OrNil()
 	})
 	return cmd
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
+	"github.com/arbiter/arbiter/host/internal/uses/verify"
 )
 
 func (a *app) verify() *cobra.Command {
@@ -21,7 +22,7 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 		ValidArgsFunction: a.completeProblem,
 	}
 	format := choiceFlag(cmd, "format", "json is one finding a line", "text", "json")
-	cmd.RunE = a.judging(func(cmd *cobra.Command, j *host.Judge, refs []string) error {
+	cmd.RunE = a.judging(func(cmd *cobra.Command, j *judge.Judge, refs []string) error {
 		if len(refs) == 0 {
 			refs = j.Problems()
 		}
@@ -31,10 +32,10 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 			if i > 0 && *format == "text" {
 				a.out.Printf("\n")
 			}
-			counts := map[host.Status]int{}
-			err := j.Verify(cmd.Context(), ref, func(f host.Finding) {
+			counts := map[verify.Status]int{}
+			err := verify.Problem(cmd.Context(), j, ref, func(f verify.Finding) {
 				counts[f.Status]++
-				if f.Status == host.Failed {
+				if f.Status == verify.Failed {
 					status = max(status, command.Rejected)
 					if f.Result != nil {
 						status = max(status, statusOf(*f.Result))
@@ -46,16 +47,16 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 				}
 				a.writeJSON(struct {
 					Problem string `json:"problem"`
-					host.Finding
+					verify.Finding
 				}{ref, f})
 			})
 			switch {
-			case errors.Is(err, host.ErrUnknownProblem) || errors.Is(err, host.ErrBrokenProblem):
+			case errors.Is(err, judge.ErrUnknownProblem) || errors.Is(err, judge.ErrBrokenProblem):
 				unloadable = append(unloadable, err)
 			case err != nil:
 				return err
 			case *format == "text":
-				a.out.Printf("%s: %d ok, %d failed, %d warned, %d skipped\n", report.Name(ref), counts[host.Passed], counts[host.Failed], counts[host.Warned], counts[host.Skipped])
+				a.out.Printf("%s: %d ok, %d failed, %d warned, %d skipped\n", report.Name(ref), counts[verify.Passed], counts[verify.Failed], counts[verify.Warned], counts[verify.Skipped])
 			}
 		}
 		if len(unloadable) > 0 {

@@ -19,8 +19,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -47,12 +47,12 @@ func (e Exit) OrNil() error {
 // A Program is a root command with the common flags.
 type Program struct {
 	Root    *cobra.Command
-	Options host.Options
+	Options judge.Options
 	Log     hclog.Logger
 
 	logLevel, logFormat string
 	flushLog            func()
-	judge               atomic.Pointer[host.Judge]
+	judge               atomic.Pointer[judge.Judge]
 	started             bool
 }
 
@@ -120,8 +120,8 @@ func (p *Program) prepare(cmd *cobra.Command, _ []string) (err error) {
 }
 
 // Judge opens the judge that the flags describe. Run closes it.
-func (p *Program) Judge() (*host.Judge, error) {
-	j, err := host.Open(p.Options)
+func (p *Program) Judge() (*judge.Judge, error) {
+	j, err := judge.Open(p.Options)
 	p.judge.Store(j)
 	return j, err
 }

@@ -40,10 +40,11 @@ func (n *node) run(ctx context.Context) error {
 	if db.Postgres == nil {
 		n.Options.PrivateDirs = []string{n.data}
 	}
-	judge, err := n.Judge()
+	judge, err := host.Open(host.Options(n.Options))
 	if err != nil {
 		return err
 	}
+	defer judge.Close()
 	if _, err := judge.LanguageOf(host.Submission{}); !errors.Is(err, host.ErrUnknownLanguage) {
 		return err // the file of languages is broken
 	}

@@ -4,32 +4,33 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/uses/verify"
 )
 
 // Result writes a verdict with its reason, note and figure. label may be empty.
-func (t *Terminal) Result(label string, r host.Result) {
+func (t *Terminal) Result(label string, r result.Result) {
 	headline, rest, _ := strings.Cut(r.Message, "\n")
-	if r.Verdict == host.CE && rest != "" {
+	if r.Verdict == result.CE && rest != "" {
 		headline, rest = "the source does not compile", r.Message
 	}
 	if label != "" {
 		label = Name(label) + ": "
 	}
-	t.Printf("%s%s %s: %s\n", label, t.scored(r), t.Paint(Faint, r.Code), headline)
+	t.Printf("%s%s %s: %s\n", label, t.scored(r), t.Paint(Faint, string(r.Code)), headline)
 	t.details(rest, r)
 }
 
-func (t *Terminal) details(rest string, r host.Result) {
+func (t *Terminal) details(rest string, r result.Result) {
 	t.Indented(rest)
 	t.Indented(r.JuryNote)
 	t.Figure(r.Figure)
 }
 
 // scored adds the score to a verdict where it says more than the verdict does.
-func (t *Terminal) scored(r host.Result) string {
+func (t *Terminal) scored(r result.Result) string {
 	switch {
-	case r.Score == nil, r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != host.PC:
+	case r.Score == nil, r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != result.PC:
 		return t.Verdict(r.Verdict)
 	default:
 		return t.Verdict(r.Verdict) + " " + OutOf(*r.Score, r.MaxScore)
@@ -45,7 +46,7 @@ func OutOf(score float64, most *float64) string {
 }
 
 // Run writes a program's table of cases, and explains its first failure.
-func (t *Terminal) Run(r host.Result) {
+func (t *Terminal) Run(r result.Result) {
 	if len(r.Tests) > 0 {
 		rows := [][]string{{"CASE", "VERDICT", "TIME", "MEMORY"}}
 		for _, test := range r.Tests {
@@ -69,12 +70,12 @@ func (t *Terminal) Run(r host.Result) {
 }
 
 // Finding writes one line of a verification, and under it the output that it is about.
-func (t *Terminal) Finding(f host.Finding) {
-	colour := map[host.Status]Colour{host.Passed: Green, host.Warned: Yellow, host.Skipped: Faint, host.Failed: Red}[f.Status]
+func (t *Terminal) Finding(f verify.Finding) {
+	colour := map[verify.Status]Colour{verify.Passed: Green, verify.Warned: Yellow, verify.Skipped: Faint, verify.Failed: Red}[f.Status]
 	headline, rest, _ := strings.Cut(f.Message, "\n")
 	verdict := ""
 	if f.Result != nil {
-		verdict = t.scored(*f.Result) + " " + t.Paint(Faint, f.Result.Code) + ": "
+		verdict = t.scored(*f.Result) + " " + t.Paint(Faint, string(f.Result.Code)) + ": "
 	}
 	t.Printf("%s %s: %s%s\n", t.Paint(colour, string(f.Status)), Name(f.Subject), verdict, headline)
 	switch {
@@ -86,7 +87,7 @@ func (t *Terminal) Finding(f host.Finding) {
 			t.Indented(f.Output)
 		}
 		t.Printf("\n")
-	case f.Status != host.Passed:
+	case f.Status != verify.Passed:
 		t.details(rest, *f.Result)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/width"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -73,11 +73,11 @@ func (t *Terminal) Paint(c Colour, text string) string {
 }
 
 // Verdict returns a verdict in its colour.
-func (t *Terminal) Verdict(v host.Verdict) string {
+func (t *Terminal) Verdict(v result.Verdict) string {
 	switch v {
-	case host.AC:
+	case result.AC:
 		return t.Paint(Green, string(v))
-	case host.PC, host.JE:
+	case result.PC, result.JE:
 		return t.Paint(Yellow, string(v))
 	}
 	return t.Paint(Red, string(v))

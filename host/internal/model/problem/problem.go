@@ -1,47 +1,73 @@
-// Package problem loads packages in the ICPC/Kattis problem package format,
-// legacy and 2025-09, from folders, archives or an embedded file system.
+// Package problem describes a problem, whatever format its package is in.
 //
-// Real packages bend the rules, so what cannot change a verdict is a warning.
-// What would change one and is not supported is refused by name.
+// A loader reads a package and fills in a [Problem]: its limits, its checker,
+// and a tree of groups whose leaves are the cases. Where formats disagree on a
+// rule, the loader sets a [Policy], so nothing that judges asks for the format.
 package problem
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"sync"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
-// A Problem is a loaded package. Paths in it are slash-separated and relative to Files.
-type Problem struct {
-	Name  string // of its folder
-	Title string
-	Files fs.FS
-	Dir   string // where Files is on disk; empty if embedded
+// ErrUnknownCase means that a problem has no case of some id.
+var ErrUnknownCase = errors.New("unknown case")
 
-	Legacy       bool
+// A Problem is a loaded package, and is never changed. Paths in it are
+// slash-separated and relative to Files.
+type Problem struct {
+	Name   string // of its folder
+	Title  string
+	Format string // as its loader calls it; only export looks at this
+	Tree          // its files
+
 	Scoring      bool
 	SubmitAnswer bool
+	Policy       Policy
 	Limits       Limits
 	Checker      Checker
 	Languages    []string // empty if all are allowed
-	MayWrite     bool     // programs may write in their working directory
 
 	Root  *Group
-	Cases []*Case // of data/sample and data/secret, in the order they run
+	Cases []*Case // in the order they run; set by SetRoot
+	byID  map[string]*Case
 
+	Statement       string // a path, or empty
+	InputValidators []string
 	// The package's tests of its own validators.
 	ValidOutputs, InvalidOutputs, InvalidInputs []*Case
 
-	Warnings []string
+	// These are read on demand, so a fault in them does not stop outputs being checked.
+	Solutions func() ([]Solution, error)
+	Drivers   func(language string) ([]Driver, error)
+	Includes  func(language string) (map[string][]byte, error) // files that are added to a submission
 
 	// Digest identifies everything in the package that can change a result.
 	Digest func() (string, error)
 
-	copied string // the scratch folder that holds Dir, if any
+	Warnings []string
+}
+
+// A Policy settles the rules on which package formats, or their versions, differ.
+type Policy struct {
+	// WritableFolder lets programs write in their working directory.
+	WritableFolder bool
+	// StderrIsOutput counts standard error toward the output limit.
+	StderrIsOutput bool
+	// NegativeScores lets a checker give less than no points.
+	NegativeScores bool
+	// AcceptNeedsMaxScore withholds AC from a program that passes every case
+	// but falls short of a bounded highest score.
+	AcceptNeedsMaxScore bool
+	// PromisesCoverAllCases runs example solutions on every case, and not
+	// only up to where judging would stop.
+	PromisesCoverAllCases bool
 }
 
 // Limits are a problem's limits. Sizes are in bytes.
@@ -59,6 +85,12 @@ type Limits struct {
 	ValidationMemory, ValidationOutput int64
 }
 
+// The built-in plugins that loaders choose.
+const (
+	Tokens = "tokens" // compares with the answer
+	Bridge = "bridge" // runs a package's own program
+)
+
 // A Checker says what judges the outputs: a plugin, or a program of the package behind the bridge.
 type Checker struct {
 	Plugin      string
@@ -68,114 +100,45 @@ type Checker struct {
 	PointsOutOf float64
 }
 
-// A Case is one test.
-type Case struct {
-	ID            string // its path under data/, without the extension
-	Input, Answer string
-	Output        string // an example of an output, if the package has one
-	Description   string
-
-	ProgramArgs        []string
-	ValidatorArgs      []string
-	InputValidatorArgs map[string][]string // by validator; under "" for all
-	Open               bool                // contestants may see it
-
-	// MaxScore is +Inf if unbounded. A case that has no score of its own counts 1.
-	MaxScore                 float64
-	AcceptScore, RejectScore float64
-	OwnScore                 ScoreRule
-
-	// Data returns the input and the answer. It remembers small ones.
-	Data func() (TestData, error)
-}
-
-// TestData is the jury's half of a case.
-type TestData struct{ Input, Answer checker.Data }
-
-// A ScoreRule says what to make of a score that a Kattis validator writes.
-type ScoreRule string
-
-// The score rules, as the bridge names them.
-const (
-	ReadScore   ScoreRule = "read"
-	IgnoreScore ScoreRule = "ignore"
-	RefuseScore ScoreRule = "refuse"
-)
-
-// A Group is a folder of cases and groups, with the way their results add up.
-type Group struct {
-	ID       string // empty for data/ itself
-	Items    []Item
-	MaxScore float64 // +Inf if unbounded
-
-	Aggregate    Aggregate
-	StopOnReject bool
-	Verdict      VerdictRule
-	AcceptIfAny  bool
-	Ignored      bool     // it runs, but counts for nothing in its parent
-	Requires     []string // groups that must pass before it runs
-}
-
-// An Item is either a case or a group.
-type Item struct {
-	Case  *Case
-	Group *Group
-}
-
-// An Aggregate is a way to make one score of many.
-type Aggregate string
-
-// The aggregates of both versions of the format.
-const (
-	Sum      Aggregate = "sum"
-	Average  Aggregate = "avg"
-	Min      Aggregate = "min"
-	Max      Aggregate = "max"
-	PassFail Aggregate = "pass-fail"
-)
-
-// A VerdictRule is a way to make one verdict of many.
-type VerdictRule string
-
-// The verdict modes of the legacy default grader.
-const (
-	FirstError   VerdictRule = "first_error"
-	WorstError   VerdictRule = "worst_error"
-	AlwaysAccept VerdictRule = "always_accept"
-)
-
-// Load reads the package in files. dir is where that is on disk, if anywhere.
-func Load(name string, files fs.FS, dir string) (*Problem, error) {
-	p := &Problem{Name: name, Files: files, Dir: dir}
-	p.Digest = sync.OnceValues(p.digest)
-	l := &loader{Problem: p}
-	for _, step := range []func() error{l.checkLinks, l.readConfig, l.readChecker, l.readTests} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+// SetRoot is for loaders. It sets the tree of groups, and lists its cases.
+func (p *Problem) SetRoot(root *Group) {
+	p.Root = root
+	p.Cases = root.Cases()
+	p.byID = make(map[string]*Case, len(p.Cases))
+	for _, c := range p.Cases {
+		p.byID[c.ID] = c
 	}
-	return p, nil
 }
 
-type loader struct {
-	*Problem
-	config config
+// Case returns the case with an id. An empty id stands for a problem's only case.
+func (p *Problem) Case(id string) (*Case, error) {
+	if c := p.byID[id]; c != nil {
+		return c, nil
+	}
+	if id == "" && len(p.Cases) == 1 {
+		return p.Cases[0], nil
+	}
+	choices := p.Cases[0].ID
+	if count := len(p.Cases); count > 1 {
+		choices = fmt.Sprintf("%d cases, from %s to %s", count, p.Cases[0].ID, p.Cases[count-1].ID)
+	}
+	if id == "" {
+		return nil, fmt.Errorf("%w: name one, since %s has %s", ErrUnknownCase, p.Name, choices)
+	}
+	return nil, fmt.Errorf("%w %s; %s has %s", ErrUnknownCase, checker.Quote(id), p.Name, choices)
 }
 
-func (l *loader) warn(format string, args ...any) {
-	l.Warnings = append(l.Warnings, fmt.Sprintf(format, args...))
+// IsOpen reports whether contestants may see a case. Those who hand in an answer must have seen its input.
+func (p *Problem) IsOpen(caseID string) bool {
+	c := p.byID[caseID]
+	return p.SubmitAnswer || c != nil && c.Open
 }
 
-func unsupported(file, feature string) error {
-	return fmt.Errorf("%s: %s is not supported, so arbiter will not judge this problem", file, feature)
-}
-
-func (p *Problem) exists(name string) bool {
-	_, err := fs.Stat(p.Files, name)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func (p *Problem) isDir(name string) bool {
-	info, err := fs.Stat(p.Files, name)
-	return err == nil && info.IsDir()
+// ReadStatement returns the statement and its format: md, tex or pdf. Both are empty if there is none.
+func (p *Problem) ReadStatement() (content []byte, format string, err error) {
+	if p.Statement == "" {
+		return nil, "", nil
+	}
+	content, err = fs.ReadFile(p.Files, p.Statement)
+	return content, strings.TrimPrefix(path.Ext(p.Statement), "."), err
 }

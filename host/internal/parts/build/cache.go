@@ -16,12 +16,12 @@ import (
 )
 
 const (
-	// The shelf of submissions keeps its newest entries, and any used within the hour.
+	// The folder of submissions keeps its newest entries, and any used within the hour.
 	keptPrograms = 1000
 	keptFor      = time.Hour
 	pruneEvery   = 100
 
-	programShelf = "programs"
+	programsDir = "programs"
 )
 
 // A Cache is a folder of things that are made once. Many processes may share it.
@@ -30,15 +30,15 @@ type Cache struct {
 	made atomic.Int64
 }
 
-// Get returns the folder for key on a shelf, and has fill make its content the first time.
+// Get returns the folder for key among those of a kind, and has fill make its content the first time.
 // key is anything that JSON can encode.
-func (c *Cache) Get(ctx context.Context, shelf string, key any, fill func(dir string) error) (string, error) {
+func (c *Cache) Get(ctx context.Context, kind string, key any, fill func(dir string) error) (string, error) {
 	encoded, err := json.Marshal(key)
 	if err != nil {
 		return "", err
 	}
 	sum := sha256.Sum256(encoded)
-	entry := filepath.Join(c.Dir, shelf, hex.EncodeToString(sum[:16]))
+	entry := filepath.Join(c.Dir, kind, hex.EncodeToString(sum[:16]))
 	dir, done := filepath.Join(entry, "files"), filepath.Join(entry, "done")
 	isDone := func() bool { return os.Chtimes(done, time.Now(), time.Now()) == nil }
 	if isDone() {
@@ -55,8 +55,8 @@ func (c *Cache) Get(ctx context.Context, shelf string, key any, fill func(dir st
 	if isDone() {
 		return dir, nil
 	}
-	if shelf == programShelf && c.made.Add(1)%pruneEvery == 1 {
-		c.prune(shelf)
+	if kind == programsDir && c.made.Add(1)%pruneEvery == 1 {
+		c.prune(kind)
 	}
 	// What is there was left by a process that died while making it.
 	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
@@ -69,15 +69,15 @@ func (c *Cache) Get(ctx context.Context, shelf string, key any, fill func(dir st
 	return dir, os.WriteFile(done, nil, 0o600)
 }
 
-func (c *Cache) prune(shelf string) {
-	entries, _ := os.ReadDir(filepath.Join(c.Dir, shelf))
+func (c *Cache) prune(kind string) {
+	entries, _ := os.ReadDir(filepath.Join(c.Dir, kind))
 	if len(entries) <= keptPrograms {
 		return
 	}
 	used := map[string]time.Time{}
 	var paths []string
 	for _, entry := range entries {
-		path := filepath.Join(c.Dir, shelf, entry.Name())
+		path := filepath.Join(c.Dir, kind, entry.Name())
 		for _, name := range []string{path, filepath.Join(path, "done")} {
 			if info, err := os.Stat(name); err == nil {
 				used[path] = info.ModTime()

@@ -45,9 +45,11 @@ func (s Source) ForProblem(p *problem.Problem) (Source, error) {
 		if err != nil {
 			return s, err
 		}
-		if text, err = p.Drive(l.Code, text, l.CodeOnly(text)); err != nil {
+		drivers, err := p.Drivers(l.Code)
+		if err != nil {
 			return s, err
 		}
+		text = problem.Drive(drivers, text, l.CodeOnly(text))
 		if l.NamedByClass {
 			text = bytes.ToValidUTF8(text, []byte("\ufffd")) // javac refuses even a comment in Latin-1
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/base/scratch"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 )
 
@@ -24,8 +25,7 @@ const (
 type Builder struct {
 	Cache   *Cache
 	Scratch *scratch.Dir
-	// Run runs a compiler in the sandbox.
-	Run func(context.Context, sandbox.Spec) (sandbox.Usage, error)
+	Runner  *runner.Runner
 }
 
 // A CompileError is the fault of the source.
@@ -41,7 +41,7 @@ func (b *Builder) Submission(ctx context.Context, p *problem.Problem, s Source) 
 		return sandbox.Spec{}, err
 	}
 	key := []any{s, tools.Stamp, p.Limits.CompileTime, p.Limits.CompileMemory}
-	dir, err := b.Cache.Get(ctx, programShelf, key, func(dir string) error {
+	dir, err := b.Cache.Get(ctx, programsDir, key, func(dir string) error {
 		if len(s.Language.Compile) == 0 {
 			return writeFiles(dir, s.Files, 0o644)
 		}
@@ -110,7 +110,7 @@ func (b *Builder) compile(ctx context.Context, s Source, spec sandbox.Spec, limi
 	spec.Limits = sandbox.Limits{
 		CPU: limit, Wall: 2 * limit, Memory: memory, File: compilerFile, Stderr: compilerFile, Disk: compilerDisk, Processes: compilerProcesses,
 	}
-	usage, err := b.Run(ctx, spec)
+	usage, err := b.Runner.Run(ctx, spec)
 	switch {
 	case err != nil || usage.Succeeded():
 		return err

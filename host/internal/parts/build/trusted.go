@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,12 +15,13 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
 const (
-	trustedShelf     = "validators"
+	validatorsDir    = "validators"
 	trustedBuildTime = 5 * time.Minute
 )
 
@@ -49,11 +49,11 @@ func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, 
 		return nil, err
 	}
 	s := Source{Language: l, Files: files}
-	dir, err := b.Cache.Get(ctx, trustedShelf, []any{s, tools.Stamp}, func(dir string) error {
+	dir, err := b.Cache.Get(ctx, validatorsDir, []any{s, tools.Stamp}, func(dir string) error {
 		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(l.Compile) == 0 {
 			return err
 		}
-		return runIn(ctx, dir, s.expand(l.Compile, tools, p.Limits.CompileMemory))
+		return b.runIn(ctx, dir, s.expand(l.Compile, tools, p.Limits.CompileMemory))
 	})
 	return inDir(s.expand(l.Run, tools, p.Limits.ValidationMemory), dir), err
 }
@@ -74,12 +74,12 @@ func (b *Builder) scripted(ctx context.Context, files map[string][]byte, entry s
 			files[name] = bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 		}
 	}
-	dir, err := b.Cache.Get(ctx, trustedShelf, files, func(dir string) error {
+	dir, err := b.Cache.Get(ctx, validatorsDir, files, func(dir string) error {
 		if err := writeFiles(dir, files, 0o755); err != nil {
 			return err
 		}
 		if _, hasBuild := files["build"]; hasBuild {
-			if err := runIn(ctx, dir, commandFor(filepath.Join(dir, "build"))); err != nil {
+			if err := b.runIn(ctx, dir, commandFor(filepath.Join(dir, "build"))); err != nil {
 				return err
 			}
 		}
@@ -111,14 +111,10 @@ func inDir(words []string, dir string) []string {
 	return words
 }
 
-func runIn(ctx context.Context, dir string, command []string) error {
-	ctx, cancel := context.WithTimeout(ctx, trustedBuildTime)
-	defer cancel()
-	command = inDir(command, dir)
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s failed (%w):\n%s", filepath.Base(command[0]), err, checker.Printable(strings.TrimSpace(string(output)), 4096))
+func (b *Builder) runIn(ctx context.Context, dir string, command []string) error {
+	exit, err := b.Runner.RunTrusted(ctx, runner.Trusted{Command: inDir(command, dir), Dir: dir, Timeout: trustedBuildTime})
+	if err != nil || exit.State.Success() {
+		return err
 	}
-	return nil
+	return fmt.Errorf("%s failed (%s):\n%s", filepath.Base(command[0]), exit.State, checker.Printable(exit.Output, 4096))
 }

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
-	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 )
 
 const configFile = "contest.yaml"
@@ -45,7 +45,7 @@ func readConfig(dir string) (*config, error) {
 		return nil, fmt.Errorf("%s: it lists no problems, such as problems: {A: findtour}", configFile)
 	}
 	for _, t := range c.Problems {
-		if !problem.IsName(t.ref) && !filepath.IsAbs(t.ref) {
+		if !catalog.IsName(t.ref) && !filepath.IsAbs(t.ref) {
 			t.ref = filepath.Join(dir, strings.ReplaceAll(t.ref, `\`, "/"))
 		}
 	}

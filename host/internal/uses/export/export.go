@@ -10,10 +10,9 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/base/scratch"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
-	"github.com/arbiter/arbiter/problems"
 	"github.com/arbiter/arbiter/shared/checkerrpc"
 )
 
@@ -21,11 +20,10 @@ const module = "github.com/arbiter/arbiter"
 
 // Options say what to export to, and where to find things.
 type Options struct {
-	To          string // kattis, testlib or cms
-	Legacy      bool   // for kattis: write the legacy format, not 2025-09
-	ProblemDirs []string
-	Checkers    []host.Checker
-	Warn        func(string)
+	To       string // kattis, testlib or cms
+	Legacy   bool   // for kattis: write the legacy format, not 2025-09
+	Checkers []judge.Checker
+	Warn     func(string)
 }
 
 type exporter struct {
@@ -34,8 +32,8 @@ type exporter struct {
 	dir     string
 }
 
-// Write exports the problem ref into dir, and returns the path of what it wrote.
-func Write(ref, dir string, options Options) (string, error) {
+// Write exports a problem into dir, and returns the path of what it wrote.
+func Write(p *problem.Problem, dir string, options Options) (string, error) {
 	if !slices.Contains([]string{"kattis", "testlib", "cms"}, options.To) {
 		return "", fmt.Errorf("--to must be kattis, testlib or cms, not %q", options.To)
 	}
@@ -44,10 +42,6 @@ func Write(ref, dir string, options Options) (string, error) {
 		return "", err
 	}
 	defer temporary.Remove() //nolint:errcheck // the next start sweeps it
-	p, err := (&problem.Library{Dirs: options.ProblemDirs, Bundled: problems.FS, Scratch: temporary}).Open(ref)
-	if err != nil {
-		return "", err
-	}
 	e := &exporter{Options: options, problem: p, dir: dir}
 	if options.To == "kattis" {
 		staging, err := temporary.Path()
@@ -72,7 +66,7 @@ func (e *exporter) writeChecker(path string, flags, args []string) error {
 	if c.Program != "" {
 		return fmt.Errorf("the checker of %s is its own %s program, %s; only checkers built on arbiter's SDK can be exported to another protocol", e.problem.Name, c.Protocol, c.Program)
 	}
-	i := slices.IndexFunc(e.Checkers, func(found host.Checker) bool { return found.Name == c.Plugin })
+	i := slices.IndexFunc(e.Checkers, func(found judge.Checker) bool { return found.Name == c.Plugin })
 	if i < 0 {
 		return fmt.Errorf("there is no checker %s; name its folder with --plugins", c.Plugin)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/format/kattis"
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
 )
 
@@ -37,8 +38,8 @@ func (e *exporter) writePackage(temporary string) error {
 	}
 	var err error
 	switch {
-	case p.Legacy == e.Legacy:
-		err = p.CopyAllExcept(e.dir, problem.CheckerFile, "drivers", "output_validator", "output_validators")
+	case isLegacy(p) == e.Legacy:
+		err = p.CopyAllExcept(e.dir, kattis.CheckerFile, "drivers", "output_validator", "output_validators")
 	case e.Legacy:
 		config, err = e.toLegacy(config)
 	default:
@@ -80,7 +81,7 @@ func (e *exporter) writeValidator(config mapping) error {
 	}
 	scored := slices.ContainsFunc(p.Cases, func(c *problem.Case) bool { return c.OwnScore == problem.ReadScore })
 	if c.Protocol == "kattis" && len(c.Args) == 0 {
-		if scored && p.Legacy != e.Legacy {
+		if scored && isLegacy(p) != e.Legacy {
 			return e.cannot("the scores of the package's own validator")
 		}
 		files, err := p.ReadValidator(c.Program)
@@ -111,7 +112,7 @@ func (e *exporter) writeValidator(config mapping) error {
 // applyDrivers makes whole programs of the example solutions, since other judges know no drivers.
 func (e *exporter) applyDrivers() error {
 	p := e.problem
-	if len(p.Programs("drivers")) == 0 {
+	if len(p.List("drivers")) == 0 {
 		return nil
 	}
 	e.Warn("other judges have no drivers, so contestants there must hand in whole programs")
@@ -145,3 +146,5 @@ func (e *exporter) applyDrivers() error {
 	}
 	return nil
 }
+
+func isLegacy(p *problem.Problem) bool { return p.Format == kattis.Legacy }

@@ -1,0 +1,69 @@
+package judge
+
+import (
+	"debug/elf"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/grade"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// failure is the result of a program that did not end well.
+func (r *run) failure(c *problem.Case, usage sandbox.Usage) result.Result {
+	verdict, code, message := r.describeFailure(usage)
+	failed := grade.Reject(r.problem.Problem, c, verdict, code, message)
+	if usage.Stderr != "" && verdict != result.OLE { // for the jury, since a program can copy a secret input there
+		failed.JuryNote = "standard error:\n" + checker.Printable(usage.Stderr, result.MaxText)
+	}
+	return failed
+}
+
+func (r *run) describeFailure(usage sandbox.Usage) (result.Verdict, result.Code, string) {
+	exceeded := usage.Exceeded
+	if exceeded == "" && (r.saysOutOfMemory(usage) || r.isTooLargeToLoad(usage)) {
+		exceeded = sandbox.MemoryLimit
+	}
+	switch limits := r.problem.Limits; exceeded {
+	case sandbox.OutputLimit:
+		return result.OLE, result.CodeOutputLimit, "the program wrote more than the limit of " + result.Mebibytes(limits.Output)
+	case sandbox.CPULimit:
+		return result.TLE, result.CodeTimeLimit, fmt.Sprintf("the program used more than %v of CPU time", r.timeLimit)
+	case sandbox.WallLimit:
+		return result.TLE, result.CodeWallLimit, fmt.Sprintf("the program was still asleep or waiting after %v", usage.Wall.Round(100*time.Millisecond))
+	case sandbox.MemoryLimit:
+		return result.MLE, result.CodeMemoryLimit, "the program needed more than " + result.Mebibytes(limits.Memory) + " of memory"
+	case sandbox.ProcessLimit:
+		return result.RTE, result.CodeProcessLimit, fmt.Sprintf("the program started more than %d processes and threads", programProcesses)
+	}
+	if usage.Signal != "" {
+		return result.RTE, result.CodeSignal, "the program was ended by " + usage.Signal
+	}
+	return result.RTE, result.CodeExitStatus, fmt.Sprintf("the program exited with status %d", usage.Status)
+}
+
+func (r *run) saysOutOfMemory(usage sandbox.Usage) bool {
+	pattern := r.source.Language.OutOfMemory
+	return pattern != nil && pattern.MatchString(usage.Stderr)
+}
+
+// isTooLargeToLoad spots static arrays past the limit. Linux answers those that it cannot map with SIGSEGV.
+func (r *run) isTooLargeToLoad(usage sandbox.Usage) bool {
+	if !strings.HasPrefix(usage.Signal, "SIGSEGV") {
+		return false
+	}
+	program, err := elf.Open(strings.Replace(r.program.Command[0], sandbox.DirPlaceholder, r.program.Files[0], 1))
+	if err != nil {
+		return false
+	}
+	defer program.Close()
+	var zeroed uint64
+	for _, segment := range program.Progs {
+		zeroed += segment.Memsz - min(segment.Filesz, segment.Memsz)
+	}
+	return zeroed > uint64(r.problem.Limits.Memory)
+}

@@ -1,0 +1,56 @@
+package judge
+
+import "github.com/arbiter/arbiter/host/internal/parts/supervisor"
+
+// A Checker is a plugin that the judge can find.
+type Checker = supervisor.Command
+
+// Checkers lists the checkers that can be found, by name.
+func (j *Judge) Checkers() []Checker { return j.finder.List() }
+
+// Cores returns how many programs can run at once.
+func (j *Judge) Cores() int { return j.runner.Cores() }
+
+// Health fails if the temporary folder is full, or is gone and cannot be made again.
+func (j *Judge) Health() error { return j.scratch.Probe() }
+
+// Restarts returns how many checker processes have been replaced after a fault.
+func (j *Judge) Restarts() int64 { return j.supervisor.Restarts() }
+
+// A Language is one that programs may be written in.
+type Language struct {
+	Code       string // such as cpp
+	Name       string // such as C++
+	Extensions []string
+	Tool       string // the compiler or runtime on this machine, or "" if it is missing
+	Missing    error  // why it is missing
+}
+
+// Languages lists the languages, and looks for their tools.
+func (j *Judge) Languages() ([]Language, error) {
+	table, err := j.languages()
+	var languages []Language
+	for _, l := range table {
+		language := Language{Code: l.Code, Name: l.Name, Extensions: l.Extensions}
+		if tools, err := l.Toolchain(); err != nil {
+			language.Missing = err
+		} else {
+			language.Tool = tools.First
+		}
+		languages = append(languages, language)
+	}
+	return languages, err
+}
+
+// Confinement says what this machine enforces on programs.
+type Confinement struct {
+	// Unavailable is nil if programs run in bubblewrap, and otherwise says why not.
+	Unavailable error
+	// BoundsDisk is set if the folders that a program can write to have a size.
+	BoundsDisk bool
+}
+
+// Confinement finds out by really starting the sandbox, once.
+func (j *Judge) Confinement() Confinement {
+	return Confinement{Unavailable: j.sandbox.Unconfined(), BoundsDisk: j.sandbox.BoundsDisk()}
+}

@@ -1,0 +1,98 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/base/memo"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/catalog"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
+)
+
+// A Problem is one version of a problem, with what the judge has prepared for it.
+// Whoever gets one must call Release.
+type Problem struct {
+	*catalog.Version
+	checker   *memo.Future[checkerSetup]
+	timeLimit *memo.Future[time.Duration]
+	pool      atomic.Pointer[supervisor.Pool] // set with checker, and kept for Free
+}
+
+func (j *Judge) attach(v *catalog.Version) catalog.Attachment {
+	for _, warning := range v.Warnings {
+		j.log.Warn("the package bends the format", logging.Problem, v.Name, "warning", warning)
+	}
+	p := &Problem{Version: v}
+	p.checker = prepareOnce(j, p, j.setUpChecker)
+	p.timeLimit = prepareOnce(j, p, j.rememberedTimeLimit)
+	return p
+}
+
+// prepareOnce returns work on a problem that is done in the background. It may
+// outlast the caller who asked for it, so it holds the version by itself.
+func prepareOnce[T any](j *Judge, p *Problem, prepare func(*Problem) (T, error)) *memo.Future[T] {
+	return memo.NewFuture(func() (T, error) {
+		if !p.Retain() {
+			var none T
+			return none, errors.New("this version of the problem is no longer in use")
+		}
+		defer p.Release()
+		return awaited(j, func() (T, error) { return prepare(p) })
+	})
+}
+
+// Free implements [catalog.Attachment]. It is the catalog's to call.
+func (p *Problem) Free() {
+	if pool := p.pool.Load(); pool != nil {
+		pool.Release()
+	}
+}
+
+// Redact returns what a contestant may see of a result on this problem.
+// If p is nil, as for a problem that is gone, every case counts as secret.
+func (p *Problem) Redact(r result.Result) result.Result {
+	return r.Redact(func(caseID string) bool { return p != nil && p.IsOpen(caseID) })
+}
+
+// Problem returns the current version of the problem that has a name or a path.
+func (j *Judge) Problem(ref string) (*Problem, error) {
+	if ref == "" {
+		return nil, fmt.Errorf("%w: it names no problem", ErrBadRequest)
+	}
+	return problemOf(j.catalog.Acquire(ref))
+}
+
+// ProblemAt returns the version of a problem that has a digest, or ErrUnknownProblem.
+func (j *Judge) ProblemAt(ref, digest string) (*Problem, error) {
+	return problemOf(j.catalog.AcquireDigest(ref, digest))
+}
+
+func problemOf(v *catalog.Version, err error) (*Problem, error) {
+	if err != nil {
+		return nil, err
+	}
+	return v.Attachment.(*Problem), nil
+}
+
+// Problems lists the names of the problems that can be found.
+func (j *Judge) Problems() []string { return j.catalog.Names() }
+
+// Digests returns the digests of the problems that are loaded, by name.
+func (j *Judge) Digests() map[string]string { return j.catalog.Digests() }
+
+// Reload reads the loaded problems again. One that is now broken, or whose
+// checker is, stays as it was and is named in the error. One that is gone is dropped.
+func (j *Judge) Reload() error {
+	return j.catalog.Reload(func(v *catalog.Version) error {
+		p := v.Attachment.(*Problem)
+		if _, err := p.checker.Get(j.ctx); err != nil {
+			return err
+		}
+		_, err := j.finder.Find(p.Checker.Plugin)
+		return err
+	})
+}

@@ -1,0 +1,188 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/grade"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// A Submission is a program to be judged. The public package host documents each field.
+type Submission struct {
+	ID       string
+	Problem  string
+	Source   []byte
+	Filename string
+	Language string
+
+	AllCases bool
+	Explain  bool
+	Progress func(result.TestResult)
+}
+
+// Run judges a program on the current version of its problem.
+func (j *Judge) Run(ctx context.Context, s Submission) (result.Result, error) {
+	p, err := j.Problem(s.Problem)
+	if err != nil {
+		return result.Result{}, err
+	}
+	defer p.Release()
+	return j.RunOn(ctx, p, s)
+}
+
+// RunOn is Run on a version that the caller holds.
+func (j *Judge) RunOn(ctx context.Context, p *Problem, s Submission) (result.Result, error) {
+	began := time.Now()
+	if p.SubmitAnswer {
+		return result.Result{}, fmt.Errorf("%w: %s takes an answer to check, not a program to run", ErrBadRequest, p.Name)
+	}
+	source, err := j.source(s.Language, s.files())
+	if err != nil {
+		return result.Result{}, err
+	}
+	r := &run{judge: j, problem: p, source: source, allCases: s.AllCases, explain: s.Explain, progress: s.Progress}
+	judged, err := r.execute(ctx)
+	if err == nil {
+		j.LogVerdict(ctx, p, &judged, s.ID, began)
+	}
+	return judged, err
+}
+
+// LanguageOf returns the code of the language that Run would take s to be in.
+func (j *Judge) LanguageOf(s Submission) (string, error) {
+	source, err := j.source(s.Language, s.files())
+	if err != nil {
+		return "", err
+	}
+	return source.Language.Code, nil
+}
+
+func (s Submission) files() map[string][]byte {
+	name := path.Base(strings.ReplaceAll(s.Filename, `\`, "/"))
+	return map[string][]byte{name: s.Source}
+}
+
+// source gives files their language: the one named, or else that of their extensions.
+func (j *Judge) source(language string, files map[string][]byte) (build.Source, error) {
+	s := build.Source{Files: files}
+	languages, err := j.languages()
+	if err != nil {
+		return s, err
+	}
+	if language != "" {
+		s.Language, err = languages.Named(language)
+	} else {
+		s.Language, err = languages.Of(files)
+	}
+	return s, err
+}
+
+// A run is one program on its way through a problem.
+type run struct {
+	judge     *Judge
+	problem   *Problem
+	source    build.Source
+	timeLimit time.Duration // 0 for the problem's own
+	allCases  bool
+	explain   bool
+	progress  func(result.TestResult) // may be nil
+
+	program sandbox.Spec // how to start it, once it is compiled
+}
+
+// A caseRunner takes a compiled program through cases of one kind, one at a time.
+type caseRunner interface {
+	// runCase fails if the case could not be run, which is never the program's fault.
+	runCase(ctx context.Context, c *problem.Case) (result.TestResult, error)
+	close()
+}
+
+// newCaseRunner chooses the runner for the problem's kind of case.
+func (r *run) newCaseRunner() (caseRunner, error) { return newPlainRunner(r) }
+
+// execute fails only if ctx ends or the judge is closed.
+func (r *run) execute(ctx context.Context) (result.Result, error) {
+	ctx, cancel := r.judge.Within(ctx)
+	defer cancel()
+	judged := result.New(r.problem.Name, "", r.problem.Root.MaxScore)
+	judged.Tests = []result.TestResult{}
+	cases, err := awaited(r.judge, func() (caseRunner, error) { return r.prepare(ctx) })
+	if err == nil {
+		defer cases.close()
+		judged, err = grade.Submission(r.problem.Problem, r.allCases, func(c *problem.Case) (result.TestResult, error) {
+			return r.judgeCase(ctx, cases, c)
+		})
+	}
+	judged.Language = r.source.Language.Code
+	judged.TimeLimitMS = r.timeLimit.Milliseconds()
+	if err == nil {
+		return judged, nil
+	}
+	if interrupted := r.judge.interruption(ctx); interrupted != nil {
+		return result.Result{}, interrupted
+	}
+	if compileErr, ok := errors.AsType[*build.CompileError](err); ok {
+		return judged.Decide(result.CE, 0, result.CodeCompileError, checker.Printable(compileErr.Message, result.MaxText)), nil
+	}
+	return judged.JudgeError(CodeOf(err, result.CodeRunFailed), err), nil
+}
+
+// prepare compiles the program and settles its time limit.
+func (r *run) prepare(ctx context.Context) (caseRunner, error) {
+	if runtime.GOOS == "windows" { // said first, or the user would install a compiler in vain
+		return nil, r.judge.runner.Ready()
+	}
+	if err := admit(r.problem.Problem, r.source); err != nil {
+		return nil, err
+	}
+	source, err := r.source.ForProblem(r.problem.Problem)
+	if err != nil {
+		return nil, err
+	}
+	if r.program, err = r.judge.builder().Submission(ctx, r.problem.Problem, source); err != nil {
+		return nil, err
+	}
+	if r.timeLimit == 0 {
+		limit, err := r.problem.timeLimit.Get(ctx)
+		if r.timeLimit, err = r.judge.orFallback(r.problem, limit, err); err != nil {
+			return nil, fmt.Errorf("the time limit cannot be derived: %w", err)
+		}
+	}
+	return r.newCaseRunner()
+}
+
+// admit refuses a source that is too long, or in a language that the problem does not take.
+func admit(p *problem.Problem, source build.Source) error {
+	var size int64
+	for _, content := range source.Files {
+		size += int64(len(content))
+	}
+	if size > p.Limits.Code {
+		return &build.CompileError{Message: fmt.Sprintf("the source is larger than the limit of %d KiB", p.Limits.Code>>10)}
+	}
+	if code := source.Language.Code; len(p.Languages) > 0 && !slices.Contains(p.Languages, code) {
+		return &build.CompileError{Message: fmt.Sprintf("this problem takes only %s, not %s", strings.Join(p.Languages, ", "), code)}
+	}
+	return nil
+}
+
+func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) (result.TestResult, error) {
+	test, err := awaited(r.judge, func() (result.TestResult, error) { return cases.runCase(ctx, c) })
+	if err == nil && r.progress != nil {
+		reported := test
+		reported.Figure = nil
+		r.progress(reported)
+	}
+	return test, err
+}

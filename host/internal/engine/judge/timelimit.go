@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+)
+
+const (
+	measuringTimeLimit = time.Minute
+	// fallbackTimeLimit holds where a package states none and has no solution that runs here.
+	fallbackTimeLimit = 10 * time.Second
+)
+
+var errNothingToMeasure = errors.New("the package states no time limit, and has no solution that runs here")
+
+// rememberedTimeLimit returns the stated limit, or the one that was derived on this machine.
+func (j *Judge) rememberedTimeLimit(p *Problem) (time.Duration, error) {
+	return j.timeLimit(j.ctx, p, false)
+}
+
+// FreshTimeLimit returns the stated limit, or derives it anew and remembers that.
+func (j *Judge) FreshTimeLimit(ctx context.Context, p *Problem) (time.Duration, error) {
+	limit, err := j.timeLimit(ctx, p, true)
+	return j.orFallback(p, limit, err)
+}
+
+func (j *Judge) timeLimit(ctx context.Context, p *Problem, deriveAgain bool) (time.Duration, error) {
+	if p.Limits.Time > 0 {
+		return p.Limits.Time, nil
+	}
+	digest, err := p.Digest()
+	if err != nil {
+		return 0, err
+	}
+	derive := func(dir string) error {
+		deriveAgain = false
+		limit, err := j.deriveTimeLimit(ctx, p)
+		if err != nil {
+			return err
+		}
+		j.log.Info("time limit derived", logging.Problem, p.Name, "time_limit", limit)
+		return os.WriteFile(filepath.Join(dir, "limit"), []byte(limit.String()), 0o600)
+	}
+	machine, _ := os.Hostname() // a home folder may be shared between machines
+	dir, err := j.builder().Cache.Get(ctx, "time-limits", []string{digest, machine}, derive)
+	if err == nil && deriveAgain {
+		err = derive(dir)
+	}
+	if err != nil {
+		return 0, err
+	}
+	text, err := os.ReadFile(filepath.Join(dir, "limit"))
+	if err != nil {
+		return 0, err
+	}
+	return time.ParseDuration(string(text))
+}
+
+// orFallback is applied outside of what is remembered: the missing compiler may yet be installed.
+func (j *Judge) orFallback(p *Problem, limit time.Duration, err error) (time.Duration, error) {
+	if errors.Is(err, errNothingToMeasure) {
+		j.log.Warn(errNothingToMeasure.Error(), logging.Problem, p.Name, "time_limit", fallbackTimeLimit)
+		return fallbackTimeLimit, nil
+	}
+	return limit, err
+}
+
+// deriveTimeLimit multiplies the time of the slowest solution that must be in time, and rounds up.
+func (j *Judge) deriveTimeLimit(ctx context.Context, p *Problem) (time.Duration, error) {
+	solutions, err := p.Solutions()
+	if err != nil {
+		return 0, err
+	}
+	times := make([][]time.Duration, len(solutions))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(j.Cores())
+	for i, s := range solutions {
+		if slices.ContainsFunc(s.Promises, func(promise problem.Promise) bool { return promise.BoundsTimeLimit }) {
+			group.Go(func() (err error) {
+				times[i], err = j.measure(ctx, p, s)
+				return err
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return 0, err
+	}
+	all := slices.Concat(times...)
+	if len(all) == 0 {
+		return 0, errNothingToMeasure
+	}
+	exact := time.Duration(float64(slices.Max(all)) * p.Limits.TimeMultiplier)
+	step := p.Limits.TimeResolution
+	return max(step, (exact+step-1)/step*step), nil
+}
+
+// measure returns no times for a solution that this machine cannot run.
+func (j *Judge) measure(ctx context.Context, p *Problem, s problem.Solution) ([]time.Duration, error) {
+	r, err := j.RunSolution(ctx, p, s, measuringTimeLimit)
+	switch {
+	case errors.Is(err, ErrUnknownLanguage), r.CannotRunHere():
+		return nil, nil
+	case r.Verdict == result.JE: // too few cases ran to go by
+		return nil, errors.New(r.Message + "\n" + r.JuryNote)
+	}
+	return BoundingTimes(s, r), err
+}
+
+// BoundingTimes returns a solution's times on the cases that the time limit must leave room for.
+func BoundingTimes(s problem.Solution, r result.Result) []time.Duration {
+	var times []time.Duration
+	for _, test := range r.Tests {
+		if test.Verdict != result.TLE && s.BoundsTimeLimit(test.Case) {
+			times = append(times, time.Duration(test.TimeMS)*time.Millisecond)
+		}
+	}
+	return times
+}
+
+// RunSolution judges one of a package's example solutions under a time limit, and logs nothing.
+func (j *Judge) RunSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration) (result.Result, error) {
+	files, err := p.ReadProgram(s.Path)
+	if err != nil {
+		return result.Result{}, err
+	}
+	source, err := j.source(s.Language, files)
+	if err != nil {
+		return result.Result{}, err
+	}
+	source.Main = s.Entry
+	r := &run{judge: j, problem: p, source: source, timeLimit: limit, allCases: p.Policy.PromisesCoverAllCases}
+	return r.execute(ctx)
+}

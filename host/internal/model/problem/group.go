@@ -1,0 +1,127 @@
+package problem
+
+import (
+	"slices"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// A Case is one test.
+type Case struct {
+	ID            string // such as secret/03
+	Input, Answer string
+	Output        string // an example of an output, if the package has one
+	Description   string
+
+	ProgramArgs        []string
+	ValidatorArgs      []string
+	InputValidatorArgs map[string][]string // by validator; under "" for all
+	Open               bool                // contestants may see it
+
+	// MaxScore is +Inf if unbounded. A case that has no score of its own counts 1.
+	MaxScore                 float64
+	AcceptScore, RejectScore float64
+	OwnScore                 ScoreRule
+
+	// Data returns the input and the answer. It remembers small ones.
+	Data func() (TestData, error)
+}
+
+// TestData is the jury's half of a case.
+type TestData struct{ Input, Answer checker.Data }
+
+// A ScoreRule says what to make of a score that a package's own validator writes to a file.
+type ScoreRule string
+
+// The score rules, as the bridge names them.
+const (
+	ReadScore   ScoreRule = "read"
+	IgnoreScore ScoreRule = "ignore"
+	RefuseScore ScoreRule = "refuse"
+)
+
+// A Group is a list of cases and groups, with the way their results add up.
+type Group struct {
+	ID       string // empty for the root
+	Items    []Item
+	MaxScore float64 // +Inf if unbounded
+
+	Aggregate    Aggregate
+	StopOnReject bool
+	Verdict      VerdictRule
+	AcceptIfAny  bool
+	Ignored      bool     // it runs, but counts for nothing in its parent
+	Requires     []string // groups that must pass before it runs
+}
+
+// Cases returns the cases in and below g, in the order they run.
+func (g *Group) Cases() []*Case {
+	var cases []*Case
+	for _, item := range g.Items {
+		if item.Case != nil {
+			cases = append(cases, item.Case)
+		} else {
+			cases = append(cases, item.Group.Cases()...)
+		}
+	}
+	return cases
+}
+
+// An Item is either a case or a group.
+type Item struct {
+	Case  *Case
+	Group *Group
+}
+
+// ID returns that of the case or the group.
+func (item Item) ID() string {
+	if item.Case != nil {
+		return item.Case.ID
+	}
+	return item.Group.ID
+}
+
+// Counts reports whether the item's result bears on its group's.
+func (item Item) Counts() bool { return item.Group == nil || !item.Group.Ignored }
+
+// An Aggregate is a way to make one score of many.
+type Aggregate string
+
+// The aggregates.
+const (
+	Sum      Aggregate = "sum"
+	Average  Aggregate = "avg"
+	Min      Aggregate = "min"
+	Max      Aggregate = "max"
+	PassFail Aggregate = "pass-fail"
+)
+
+// Of combines scores. PassFail needs verdicts, so it is not handled here.
+func (a Aggregate) Of(scores []float64) float64 {
+	if len(scores) == 0 {
+		return 0
+	}
+	sum := 0.0
+	for _, score := range scores {
+		sum += score
+	}
+	switch a {
+	case Min:
+		return slices.Min(scores)
+	case Max:
+		return slices.Max(scores)
+	case Average:
+		return sum / float64(len(scores))
+	}
+	return sum
+}
+
+// A VerdictRule is a way to make one verdict of many.
+type VerdictRule string
+
+// The verdict rules.
+const (
+	FirstError   VerdictRule = "first_error"
+	WorstError   VerdictRule = "worst_error"
+	AlwaysAccept VerdictRule = "always_accept"
+)

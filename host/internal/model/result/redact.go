@@ -1,0 +1,44 @@
+package result
+
+import "slices"
+
+// secretMessages replace what may tell of a secret case. A checker may quote the
+// input, and a program can copy that to its output or its exit status. The other
+// verdicts' messages state only a limit, or are the compiler's.
+var secretMessages = map[Verdict]string{
+	AC:  "accepted",
+	PC:  "the output earns only some of the points of a secret case",
+	WA:  "the output is wrong on a secret case",
+	PE:  "the output of a secret case cannot be read",
+	RTE: "the program crashed on a secret case",
+}
+
+// Redact returns what a contestant may see of r, which it leaves unchanged.
+// isOpen reports whether contestants may see a case.
+func (r Result) Redact(isOpen func(caseID string) bool) Result {
+	source := r.sourceCase()
+	isSecret := source != "" && !isOpen(source)
+	r.JuryNote = ""
+	if isSecret {
+		r.Figure = nil
+	}
+	if r.Verdict == JE { // its cause may name the server's files
+		r.Message = "the judge failed, through no fault of the submission"
+	} else if general, mayTell := secretMessages[r.Verdict]; isSecret && mayTell {
+		r.Message = general
+	}
+	r.Tests = slices.Clone(r.Tests)
+	for i := range r.Tests {
+		r.Tests[i].Result = r.Tests[i].Redact(isOpen)
+	}
+	return r
+}
+
+// sourceCase returns the case that the message and the figure may come from.
+// Where no case decided the verdict, that is the first.
+func (r Result) sourceCase() string {
+	if r.Case == "" && len(r.Tests) > 0 {
+		return r.Tests[0].Case
+	}
+	return r.Case
+}

@@ -1,0 +1,112 @@
+// Package result is what judging comes to: a verdict, a score and a reason.
+//
+// A result begins with [New], and is completed by [Result.Decide] or, if the
+// fault is not the contestant's, by [Result.JudgeError]. It is the jury's view
+// until it has been through [Result.Redact].
+package result
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// A Verdict is the short form of a result.
+type Verdict string
+
+// The verdicts.
+const (
+	AC  Verdict = "AC"  // accepted
+	PC  Verdict = "PC"  // partly correct: some of the points
+	WA  Verdict = "WA"  // wrong answer
+	PE  Verdict = "PE"  // the output could not be read
+	OLE Verdict = "OLE" // output limit exceeded
+	TLE Verdict = "TLE" // time limit exceeded
+	MLE Verdict = "MLE" // memory limit exceeded
+	RTE Verdict = "RTE" // run-time error
+	CE  Verdict = "CE"  // compile error
+	JE  Verdict = "JE"  // judge error: not the contestant's fault
+)
+
+// MaxText is the length in bytes to which a message or a note is cut.
+const MaxText = 8 << 10
+
+// A Result is a verdict and its reason. Its JSON is public, and is stored in
+// databases and contests. The public package host documents each field.
+type Result struct {
+	Problem  string  `json:"problem"`
+	Case     string  `json:"case"`
+	Verdict  Verdict `json:"verdict"`
+	Accepted bool    `json:"accepted"`
+
+	Score    *float64 `json:"score"`
+	MaxScore *float64 `json:"max_score"`
+
+	Code     Code            `json:"code"`
+	Message  string          `json:"message"`
+	JuryNote string          `json:"jury_note,omitempty"`
+	Figure   *checker.Figure `json:"figure,omitempty"`
+
+	// The rest is set for programs only.
+	Language    string        `json:"language,omitempty"`
+	TimeLimitMS int64         `json:"time_limit_ms,omitzero"`
+	Groups      []GroupResult `json:"groups,omitzero"`
+	Tests       []TestResult  `json:"tests,omitzero"`
+}
+
+// A TestResult is a program's result on one case.
+type TestResult struct {
+	Result
+	TimeMS    int64 `json:"time_ms"`
+	MemoryKiB int64 `json:"memory_kib"`
+}
+
+// A GroupResult is what a program earned in one group of cases.
+type GroupResult struct {
+	Group    string   `json:"group"`
+	Score    float64  `json:"score"`
+	MaxScore *float64 `json:"max_score"`
+}
+
+// New returns a result that has no verdict yet. maxScore is +Inf if it is unbounded.
+func New(problem, caseID string, maxScore float64) Result {
+	return Result{Problem: problem, Case: caseID, MaxScore: Bounded(maxScore)}
+}
+
+// Bounded returns a highest score as results hold it: nil if it is infinite.
+func Bounded(maxScore float64) *float64 {
+	if math.IsInf(maxScore, 0) {
+		return nil
+	}
+	return &maxScore
+}
+
+// Decide returns r with a verdict on the contestant's work.
+func (r Result) Decide(verdict Verdict, score float64, code Code, message string) Result {
+	r.Verdict = verdict
+	r.Accepted = verdict == AC
+	r.Score = &score
+	r.Code = code
+	r.Message = message
+	return r
+}
+
+// JudgeError returns r as a JE, and is the only way to make one. The error's
+// first line is the message, and the rest is the jury's note.
+func (r Result) JudgeError(code Code, err error) Result {
+	headline, details, _ := strings.Cut(checker.Printable(err.Error(), MaxText), "\n")
+	r.Verdict = JE
+	r.Accepted = false
+	r.Score = nil
+	r.Code = code
+	r.Message = strings.TrimSuffix(headline, ":")
+	r.JuryNote = details
+	return r
+}
+
+// Mebibytes words a size in bytes for a message.
+func Mebibytes(size int64) string {
+	return strconv.FormatFloat(float64(size)/(1<<20), 'f', -1, 64) + " MiB"
+}

@@ -1,0 +1,104 @@
+package catalog
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+const (
+	maxUnpackedSize  = 1 << 30
+	maxUnpackedFiles = 50_000
+)
+
+// unpack extracts an archive into dir and returns the package's folder there.
+func unpack(archive, dir string) (string, error) {
+	r, err := zip.OpenReader(archive)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return "", err
+	}
+	defer r.Close()
+	// The reader holds each file to the size that it declares.
+	var size uint64
+	for _, f := range r.File {
+		size += min(f.UncompressedSize64, maxUnpackedSize+1)
+	}
+	if size > maxUnpackedSize || len(r.File) > maxUnpackedFiles {
+		return "", fmt.Errorf("it unpacks to more than the limit of 1 GiB or %d files; if you trust it, unpack it yourself", maxUnpackedFiles)
+	}
+	links := map[string]*zip.File{}
+	for _, f := range r.File {
+		name := filepath.FromSlash(strings.ReplaceAll(f.Name, `\`, "/")) // Windows has written both
+		switch {
+		case !filepath.IsLocal(name):
+			err = errors.New("its path leaves the package")
+		case f.Mode().IsDir() || os.IsPathSeparator(name[len(name)-1]):
+			continue
+		case f.Mode()&fs.ModeSymlink != 0:
+			links[name] = f // made last, so that no file is written through one
+			continue
+		default:
+			err = extract(f, filepath.Join(dir, name))
+		}
+		if err != nil {
+			return "", fmt.Errorf("%q: %w", f.Name, err)
+		}
+	}
+	if err := makeLinks(dir, links); err != nil {
+		return "", err
+	}
+	return packageIn(dir), nil
+}
+
+// packageIn returns dir, or the one folder in it that is a package: archives are made in both ways.
+func packageIn(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	packages := slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		return !entry.IsDir() || !isPackage(filepath.Join(dir, entry.Name()))
+	})
+	if len(packages) != 1 || isPackage(dir) {
+		return dir
+	}
+	return filepath.Join(dir, packages[0].Name())
+}
+
+func extract(f *zip.File, target string) error {
+	content, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return problem.CreateFile(target, content, f.Mode())
+}
+
+// makeLinks leaves it to the loader to see where they lead.
+func makeLinks(dir string, links map[string]*zip.File) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for name, f := range links {
+		content, err := f.Open()
+		if err != nil {
+			return err
+		}
+		target, err := io.ReadAll(io.LimitReader(content, 4096))
+		err = errors.Join(err, content.Close())
+		if filepath.IsAbs(string(target)) || !filepath.IsLocal(filepath.Join(filepath.Dir(name), string(target))) {
+			return fmt.Errorf("%s is a link that leaves the package", f.Name)
+		}
+		if err := errors.Join(err, root.MkdirAll(filepath.Dir(name), 0o755), root.Symlink(string(target), name)); err != nil {
+			return fmt.Errorf("%q: %w", f.Name, err)
+		}
+	}
+	return nil
+}

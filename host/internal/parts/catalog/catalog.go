@@ -1,0 +1,206 @@
+// Package catalog turns the name or path of a problem into a loaded [Version].
+//
+// A [Library] finds a package in a folder, an archive or the bundle, and loads
+// it. The [Catalog] keeps the current version of each, and counts its users.
+// A reload puts a new version in place at once; the old one stays whole for
+// those who hold it, can be had again by its digest, and is freed after the last.
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A Catalog is safe for concurrent use.
+type Catalog struct {
+	library *Library
+	attach  func(*Version) Attachment
+
+	mu      sync.RWMutex
+	current map[string]*entry // by the name or path that was asked for
+	alive   map[*Version]bool // also those that are replaced but still in use
+}
+
+// An entry is a version that is loaded or being loaded. It is one of that version's users.
+type entry struct {
+	loaded  chan struct{}
+	version *Version
+	err     error
+}
+
+// New returns an empty Catalog. attach is called once for each version that it loads.
+func New(library *Library, attach func(*Version) Attachment) *Catalog {
+	return &Catalog{library: library, attach: attach, current: map[string]*entry{}, alive: map[*Version]bool{}}
+}
+
+// Acquire returns the current version of a problem, and loads it the first time.
+// The caller must release it.
+func (c *Catalog) Acquire(ref string) (*Version, error) {
+	for {
+		e := c.entryFor(ref)
+		<-e.loaded
+		switch {
+		case e.err != nil:
+			return nil, e.err
+		case e.version.isLost():
+			c.replace(ref, e, nil)
+		case e.version.Retain():
+			return e.version, nil
+		}
+	}
+}
+
+// AcquireDigest returns the version of a problem that has a digest: the current
+// one, or a replaced one that is still in use. The caller must release it.
+func (c *Catalog) AcquireDigest(ref, digest string) (*Version, error) {
+	current, err := c.Acquire(ref)
+	if err == nil {
+		if current.hasDigest(digest) {
+			return current, nil
+		}
+		current.Release()
+	}
+	for _, v := range c.versionsOf(ref) {
+		if !v.Retain() {
+			continue
+		}
+		if !v.isLost() && v.hasDigest(digest) {
+			return v, nil
+		}
+		v.Release()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%w %q: it is here only in another version", ErrNotFound, ref)
+}
+
+func (c *Catalog) versionsOf(ref string) []*Version {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.DeleteFunc(slices.Collect(maps.Keys(c.alive)), func(v *Version) bool { return v.ref != ref })
+}
+
+// entryFor loads the problem unless another caller has begun to.
+func (c *Catalog) entryFor(ref string) *entry {
+	c.mu.RLock()
+	e := c.current[ref]
+	c.mu.RUnlock()
+	if e != nil {
+		return e
+	}
+	c.mu.Lock()
+	if e = c.current[ref]; e != nil {
+		c.mu.Unlock()
+		return e
+	}
+	e = &entry{loaded: make(chan struct{})}
+	c.current[ref] = e
+	c.mu.Unlock()
+
+	defer close(e.loaded)
+	if e.version, e.err = c.load(ref); e.err != nil {
+		c.replace(ref, e, nil) // only successes are remembered
+	}
+	return e
+}
+
+// load returns a version that has one user.
+func (c *Catalog) load(ref string) (*Version, error) {
+	pkg, err := c.library.open(ref)
+	if err != nil {
+		return nil, err
+	}
+	v := &Version{Problem: pkg.problem, ref: ref, copy: pkg.copy, catalog: c}
+	v.users.Store(1)
+	v.Attachment = c.attach(v)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.alive[v] = true
+	return v, nil
+}
+
+// replace puts fresh in the place of old, or nothing if fresh is nil. It does
+// not if another caller was quicker. Either way, the version left out is released.
+func (c *Catalog) replace(ref string, old *entry, fresh *Version) {
+	unused := old.version
+	c.mu.Lock()
+	switch {
+	case c.current[ref] != old:
+		unused = fresh
+	case fresh == nil:
+		delete(c.current, ref)
+	default:
+		c.current[ref] = &entry{loaded: old.loaded, version: fresh}
+	}
+	c.mu.Unlock()
+	if unused != nil {
+		unused.Release()
+	}
+}
+
+// loadedEntries leaves out those that are still being loaded.
+func (c *Catalog) loadedEntries() map[string]*entry {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	entries := map[string]*entry{}
+	for ref, e := range c.current {
+		select {
+		case <-e.loaded:
+			entries[ref] = e
+		default:
+		}
+	}
+	return entries
+}
+
+// Reload reads the loaded problems again. One that is gone is dropped. One that
+// is now broken, or that vet refuses, stays as it was and is named in the error.
+func (c *Catalog) Reload(vet func(*Version) error) error {
+	var faults []error
+	entries := c.loadedEntries()
+	for _, ref := range slices.Sorted(maps.Keys(entries)) {
+		fresh, err := c.load(ref)
+		if errors.Is(err, ErrNotFound) {
+			c.replace(ref, entries[ref], nil)
+		} else if err != nil {
+			faults = append(faults, err)
+		} else if err := vet(fresh); err != nil {
+			fresh.Release()
+			faults = append(faults, broken(ref, err))
+		} else {
+			c.replace(ref, entries[ref], fresh)
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// Names lists the problems that can be had by name.
+func (c *Catalog) Names() []string {
+	names := c.library.names()
+	for ref := range c.loadedEntries() {
+		if IsName(ref) {
+			names = append(names, ref)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Digests returns the digest of each current version, by name. One whose files cannot be read is left out.
+func (c *Catalog) Digests() map[string]string {
+	digests := map[string]string{}
+	for ref, e := range c.loadedEntries() {
+		if !IsName(ref) || !e.version.Retain() {
+			continue
+		}
+		if digest, err := e.version.Digest(); err == nil {
+			digests[ref] = digest
+		}
+		e.version.Release()
+	}
+	return digests
+}

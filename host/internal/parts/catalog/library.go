@@ -1,0 +1,176 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/arbiter/arbiter/host/internal/base/scratch"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/format/kattis"
+)
+
+// Why a problem cannot be had.
+var (
+	ErrNotFound = errors.New("unknown problem")
+	ErrBroken   = errors.New("cannot load the problem")
+)
+
+var archiveExtensions = []string{".zip", ".kpp"}
+
+// A Library finds packages by name or path.
+type Library struct {
+	Dirs    []string // searched first
+	Bundled fs.FS
+	Scratch *scratch.Dir // where archives are unpacked
+	// Snapshot makes a private copy of each folder, so that later edits do not
+	// reach a loaded problem.
+	Snapshot bool
+}
+
+// A loadedPackage is a problem, and the copy that holds its files if it has one.
+type loadedPackage struct {
+	problem *problem.Problem
+	copy    privateCopy
+}
+
+// IsName reports whether ref is looked up by name, and is not a path.
+func IsName(ref string) bool {
+	isPath := ref == "." || ref == ".." || strings.ContainsAny(ref, `/\`) || isArchive(ref)
+	return ref != "" && !isPath
+}
+
+func isArchive(name string) bool {
+	return slices.Contains(archiveExtensions, strings.ToLower(filepath.Ext(name)))
+}
+
+func isPackage(dir string) bool { return kattis.IsPackage(os.DirFS(dir)) }
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func broken(ref string, cause error) error { return fmt.Errorf("%w %s: %w", ErrBroken, ref, cause) }
+
+func (lib *Library) open(ref string) (loadedPackage, error) {
+	pkg, err := lib.find(ref)
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		err = broken(ref, err)
+	}
+	return pkg, err
+}
+
+func (lib *Library) find(ref string) (loadedPackage, error) {
+	if !IsName(ref) {
+		if _, err := os.Stat(ref); errors.Is(err, fs.ErrNotExist) {
+			return loadedPackage{}, fmt.Errorf("%w %q: there is no such folder or archive", ErrNotFound, ref)
+		}
+		return lib.openPath(ref)
+	}
+	for _, dir := range lib.Dirs {
+		for _, extension := range slices.Concat([]string{""}, archiveExtensions) {
+			path := filepath.Join(dir, ref+extension)
+			if isPackage(path) || extension != "" && isFile(path) {
+				return lib.openPath(path)
+			}
+		}
+	}
+	if files, isBundled := lib.bundled(ref); isBundled {
+		p, err := kattis.Load(ref, files, "")
+		return loadedPackage{problem: p}, err
+	}
+	return loadedPackage{}, unknownName(ref)
+}
+
+func (lib *Library) bundled(name string) (fs.FS, bool) {
+	files, err := fs.Sub(lib.Bundled, name)
+	return files, err == nil && kattis.IsPackage(files)
+}
+
+func unknownName(name string) error {
+	switch {
+	case isPackage(name):
+		return fmt.Errorf("%w %q; for the folder of that name, write ./%s", ErrNotFound, name, name)
+	case isFile(name):
+		return fmt.Errorf("%w %q: it is a file, and a problem's name such as anytour must come first", ErrNotFound, name)
+	}
+	return fmt.Errorf("%w %q; arbiter list shows those that there are", ErrNotFound, name)
+}
+
+func (lib *Library) openPath(path string) (loadedPackage, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return loadedPackage{}, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return loadedPackage{}, err
+	}
+	name := filepath.Base(path)
+	if info.IsDir() {
+		p, err := loadFolder(name, path)
+		if err != nil || !lib.Snapshot {
+			return loadedPackage{problem: p}, err
+		}
+		return lib.loadCopy(name, func(dir string) (string, error) { return dir, p.CopyAllExcept(dir) })
+	}
+	if !isArchive(name) {
+		return loadedPackage{}, errors.New("it is neither a folder nor a .zip or .kpp archive")
+	}
+	return lib.loadCopy(strings.TrimSuffix(name, filepath.Ext(name)), func(dir string) (string, error) { return unpack(path, dir) })
+}
+
+// loadCopy loads what fill puts into a new temporary folder.
+func (lib *Library) loadCopy(name string, fill func(dir string) (root string, err error)) (loadedPackage, error) {
+	var pkg loadedPackage
+	var root string
+	var err error
+	pkg.copy, err = newPrivateCopy(lib.Scratch)
+	if err == nil {
+		root, err = fill(pkg.copy.files())
+	}
+	if err == nil {
+		pkg.problem, err = loadFolder(name, root)
+	}
+	if err != nil {
+		pkg.copy.remove()
+	}
+	return pkg, err
+}
+
+func loadFolder(name, dir string) (*problem.Problem, error) {
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	return kattis.Load(name, os.DirFS(dir), dir)
+}
+
+// names lists the problems that open finds by name, some perhaps twice.
+func (lib *Library) names() []string {
+	var names []string
+	entries, _ := fs.ReadDir(lib.Bundled, ".")
+	for _, entry := range entries {
+		if _, isBundled := lib.bundled(entry.Name()); isBundled {
+			names = append(names, entry.Name())
+		}
+	}
+	for _, dir := range lib.Dirs {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			switch name := entry.Name(); {
+			case problem.IsIgnored(name):
+			case slices.Contains(archiveExtensions, filepath.Ext(name)):
+				names = append(names, strings.TrimSuffix(name, filepath.Ext(name)))
+			case isPackage(filepath.Join(dir, name)):
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

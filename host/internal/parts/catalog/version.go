@@ -1,0 +1,57 @@
+package catalog
+
+import (
+	"sync/atomic"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+// A Version is a problem as it was when it was loaded. It is freed when its last user releases it.
+type Version struct {
+	*problem.Problem
+	Attachment Attachment
+
+	catalog *Catalog
+	ref     string
+	copy    privateCopy
+	users   atomic.Int64
+}
+
+// An Attachment is what the catalog's owner keeps with a version, such as its checker's processes.
+type Attachment interface {
+	// Free is called once, after the version's last use.
+	Free()
+}
+
+// Retain adds a user, and reports whether it could: it cannot once the version is freed.
+func (v *Version) Retain() bool {
+	for {
+		users := v.users.Load()
+		if users == 0 {
+			return false
+		}
+		if v.users.CompareAndSwap(users, users+1) {
+			return true
+		}
+	}
+}
+
+// Release gives back one use.
+func (v *Version) Release() {
+	if v.users.Add(-1) > 0 {
+		return
+	}
+	v.catalog.mu.Lock()
+	delete(v.catalog.alive, v)
+	v.catalog.mu.Unlock()
+	v.Attachment.Free()
+	v.copy.remove()
+}
+
+func (v *Version) hasDigest(digest string) bool {
+	own, err := v.Digest()
+	return err == nil && own == digest
+}
+
+// isLost is true after a cleaner has emptied the temporary folder.
+func (v *Version) isLost() bool { return v.copy.isLost() }

@@ -1,0 +1,110 @@
+package kattis_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/format/kattis"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+const current = "problem_format_version: 2025-09\nname: Sum\nuuid: u\n"
+
+func load(dir string) (*problem.Problem, error) {
+	return kattis.Load("sample", os.DirFS(dir), dir)
+}
+
+func TestSettingsAreInherited(t *testing.T) {
+	for want, files := range map[string]testenv.Files{
+		"a b c": {"problem.yaml": "validator_flags: a", "data/testdata.yaml": "output_validator_flags: b c", "data/secret/testdata.yaml": "on_reject: break"},
+		"a d":   {"problem.yaml": "validator_flags: a", "data/testdata.yaml": "output_validator_flags: b", "data/secret/testdata.yaml": "output_validator_flags: {name: v, flags: d}"},
+		"1e-6":  {"problem.yaml": current, "data/secret/test_group.yaml": "output_validator_args: [1e-6]"},
+		"own":   {"problem.yaml": current, "data/secret/test_group.yaml": "output_validator_args: [x]", "data/secret/1.yaml": "output_validator_args: [own]"},
+	} {
+		p, err := load(testenv.Folder(t, testenv.Sum, files))
+		testenv.Must(t, err)
+		if got := strings.Join(p.Cases[0].ValidatorArgs, " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAPackageAsWindowsSavesIt(t *testing.T) {
+	p, err := load(testenv.Folder(t, testenv.Sum, testenv.Files{
+		"problem.yaml": "\ufeffname: Süm\r\n", "checker.yaml": "\xff\xfep\x00l\x00u\x00g\x00i\x00n\x00:\x00 \x00x\x00", ".timelimit": "\ufeff2.5\r\n", "data/secret/._1.in": "",
+	}))
+	testenv.Must(t, err)
+	if p.Title != "Süm" || p.Checker.Plugin != "x" || p.Limits.Time != 2500*time.Millisecond || len(p.Cases) != 1 {
+		t.Errorf("%+v", p)
+	}
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	scoring := current + "type: scoring"
+	for _, c := range []struct {
+		files testenv.Files
+		says  string
+	}{
+		{testenv.Files{"problem.yaml": "a: 1\nb: ["}, "problem.yaml: line 2"},
+		{testenv.Files{"problem.yaml": "limits: {memory: lots}"}, "problem.yaml: line 1: the value `lots`"},
+		{testenv.Files{"problem.yaml": "limits: {memory: 0}"}, "limits.memory"},
+		{testenv.Files{"problem.yaml": "limits: {timelimit: 1}"}, `unknown key "timelimit"`},
+		{testenv.Files{"domjudge-problem.ini": "timelimit='2,5'"}, `domjudge-problem.ini: the time limit "2,5"`},
+		{testenv.Files{"problem.yaml": "name: Caf\xe9"}, "not UTF-8"},
+		{testenv.Files{"problem.yaml": "problem_format_version: 2031-01"}, "2031-01"},
+		{testenv.Files{"problem.yaml": "validation: custom"}, "holds no program"},
+		{testenv.Files{"checker.yaml": "plugin: a\nargz: []"}, `checker.yaml: line 2: unknown key "argz"`},
+		{testenv.Files{"checker.yaml": "plugin: ../a"}, "not a path"},
+		{testenv.Files{"checker.yaml": "program: problem.yaml"}, "never guessed"},
+		{testenv.Files{"checker.yaml": "{program: ../a, protocol: cms}"}, "not inside"},
+		{testenv.Files{"data/secret/2.in": ""}, "data/secret/2.in has no 2.ans"},
+		{testenv.Files{"problem.yaml": scoring, "data/secret/test_group.yaml": "require_pass: secret"}, "require_pass"},
+		{testenv.Files{"data/secret/test_group.yaml": "max_score: 5"}, "type: scoring"},
+
+		// What is not supported is refused, and never misjudged.
+		{testenv.Files{"problem.yaml": "validation: custom interactive"}, "interactive"},
+		{testenv.Files{"problem.yaml": current + "type: [scoring, multi-pass]"}, "multi-pass"},
+		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "objective: min"},
+		{testenv.Files{"problem.yaml": current + "constants: {n: 1}"}, "constants"},
+		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {accept_score: 5}"}, "grading.accept_score"},
+		{testenv.Files{"static_validator/v.py": ""}, "static validator"},
+		{testenv.Files{"data/testdata.yaml": "grading: custom"}, "custom grader"},
+		{testenv.Files{"data/secret/1.files/a": ""}, ".files"},
+		{testenv.Files{"problem.yaml": "validation: custom", "output_validators/a.py": "", "output_validators/b.py": ""}, "more than one"},
+	} {
+		if _, err := load(testenv.Folder(t, testenv.Sum, c.files)); err == nil || !strings.Contains(err.Error(), c.says) {
+			t.Errorf("%v: got %v, want %q", c.files, err, c.says)
+		}
+	}
+}
+
+func TestLinksStayInside(t *testing.T) {
+	outside := testenv.Folder(t, testenv.Files{"secret": ""})
+	for target, says := range map[string]string{"1.ans": "", outside + "/secret": "leaves", "../../.hidden/a": "leaves", "nowhere": "nowhere"} {
+		dir := testenv.Folder(t, testenv.Sum, testenv.Files{"data/secret/2.in": "", ".hidden/a": ""})
+		if err := os.Symlink(target, dir+"/data/secret/2.ans"); err != nil {
+			t.Skip(err)
+		}
+		if _, err := load(dir); (err == nil) != (says == "") || err != nil && !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: %v", target, err)
+		}
+	}
+}
+
+func TestOnlyWhatBearsOnResultsChangesTheDigest(t *testing.T) {
+	var digests []string
+	for _, files := range []testenv.Files{nil, {"problem_statement/problem.tex": "x"}, {"data/secret/1.ans": "4"}} {
+		p, err := load(testenv.Folder(t, testenv.Sum, files))
+		testenv.Must(t, err)
+		digest, err := p.Digest()
+		testenv.Must(t, err)
+		digests = append(digests, digest)
+	}
+	if digests[0] != digests[1] || len(slices.Compact(digests)) != 2 {
+		t.Error(digests)
+	}
+}

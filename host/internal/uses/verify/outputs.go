@@ -1,0 +1,116 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/checkertest"
+)
+
+func (v *verification) check(ctx context.Context, c *problem.Case, output checker.Data, explain bool) (result.Result, error) {
+	return v.judge.CheckData(ctx, v.problem, c, output, explain)
+}
+
+// examples judges the .out files, as they are on disk.
+func (v *verification) examples(ctx context.Context) error {
+	p := v.problem
+	for _, c := range slices.Concat(p.ValidOutputs, p.Cases, p.InvalidOutputs) {
+		if c.Output == "" {
+			continue
+		}
+		began := time.Now()
+		output, err := fs.ReadFile(p.Files, c.Output)
+		if err != nil {
+			return err
+		}
+		r, err := v.check(ctx, c, checker.Bytes(output), true)
+		if err != nil {
+			return err
+		}
+		v.judge.LogVerdict(ctx, p, &r, "", began)
+		f := Finding{Subject: c.ID, Status: Passed, Message: r.Message, Result: &r, Output: checker.Printable(string(output), 400)}
+		switch invalid := slices.Contains(p.InvalidOutputs, c); {
+		case r.Verdict == result.JE:
+			f.Status = Failed
+		case invalid && v.acceptable(r):
+			f.Status = Failed
+			f.Message = "it should be rejected, but: " + r.Message
+		case !invalid && !v.acceptable(r):
+			f.Status = Failed
+			f.Message = "it should be accepted, but: " + r.Message
+		}
+		v.report(f)
+	}
+	return nil
+}
+
+// answers judges each answer as an output, and then breaks a small one in the ways that authors forget.
+func (v *verification) answers(ctx context.Context) error {
+	const smallAnswer = 1 << 20
+	accepted := 0
+	var example *problem.Case
+	var text []byte
+	for _, c := range v.problem.Cases {
+		data, _ := c.Data() // the check reports a fault
+		r, err := v.check(ctx, c, data.Answer, false)
+		switch {
+		case err != nil:
+			return err
+		case r.Verdict == result.JE:
+			v.report(Finding{Subject: c.Answer, Status: Failed, Message: r.Message, Result: &r})
+			return nil // the other cases would most likely say the same
+		case !v.acceptable(r):
+			v.report(Finding{Subject: c.Answer, Status: Warned, Message: "the jury's own answer is rejected: " + r.Message, Result: &r})
+			continue
+		}
+		accepted++
+		if len(text) == 0 && data.Answer.Size() < smallAnswer {
+			example = c
+			if text, err = io.ReadAll(data.Answer.Reader()); err != nil {
+				return err
+			}
+		}
+	}
+	if accepted > 0 {
+		v.report(Finding{Subject: "answers", Status: Passed, Message: fmt.Sprintf("%d of %d are accepted as outputs", accepted, len(v.problem.Cases))})
+	}
+	if example == nil {
+		return v.probe(ctx, v.problem.Cases[0], nil)
+	}
+	return v.probe(ctx, example, text)
+}
+
+func (v *verification) probe(ctx context.Context, c *problem.Case, accepted []byte) error {
+	probes := checkertest.Probes(accepted)
+	sound := 0
+	for _, p := range probes {
+		r, err := v.check(ctx, c, checker.Bytes(p.Output), false)
+		f := Finding{Subject: "checker", Status: Warned, Result: &r}
+		switch {
+		case err != nil:
+			return err
+		case r.Verdict == result.JE:
+			f.Status = Failed
+			f.Message = fmt.Sprintf("with %s on %s, it gives no verdict: %s", p.Name, c.ID, r.Message)
+		case p.Junk && v.acceptable(r):
+			f.Message = fmt.Sprintf("it accepts %s on %s", p.Name, c.ID)
+		case p.Harmless && accepted != nil && !v.acceptable(r):
+			f.Message = fmt.Sprintf("with %s, it rejects the answer of %s", p.Name, c.ID)
+		default:
+			sound++
+			continue
+		}
+		v.report(f)
+	}
+	if sound == len(probes) {
+		v.report(Finding{Subject: "checker", Status: Passed, Message: fmt.Sprintf("%d broken or re-saved outputs get fitting verdicts", sound)})
+	}
+	return nil
+}
