@@ -8,6 +8,8 @@
 //	output_limit=N     the bytes that the program may write
 //	--                 what follows is passed on to the program
 //
+// For each case the bridge puts the data in files, runs the program (process.go),
+// and turns its exit status and messages into a verdict (protocols.go).
 // The host's time limit ends the bridge and the program together.
 package bridge
 

@@ -14,21 +14,24 @@ import (
 
 const maxKept = 8 << 10
 
-// An ending is what a program left behind.
-type ending struct {
+// A runResult is what a program left behind.
+type runResult struct {
 	status         int
 	stdout, stderr string
 }
 
 // run is an error unless the program exits by itself, within its output limit.
-func (k *call) run(ctx context.Context, stdin *os.File, args ...string) (ending, error) {
+func (k *call) run(ctx context.Context, stdin *os.File, args ...string) (runResult, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	argv := slices.Concat(k.command, args, k.args)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	overflow := func() { stop(fmt.Errorf("the checker wrote more than its limit of %d bytes", k.outputLimit)) }
-	stdout, stderr := &head{room: k.outputLimit, overflow: overflow}, &head{room: k.outputLimit, overflow: overflow}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = k.dir, stdout, stderr
+	stdout := &cappedWriter{room: k.outputLimit, overflow: overflow}
+	stderr := &cappedWriter{room: k.outputLimit, overflow: overflow}
+	cmd.Dir = k.dir
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	if stdin != nil {
 		cmd.Stdin = stdin
 	}
@@ -36,35 +39,35 @@ func (k *call) run(ctx context.Context, stdin *os.File, args ...string) (ending,
 	err := cmd.Run()
 	switch {
 	case ctx.Err() != nil:
-		return ending{}, context.Cause(ctx)
+		return runResult{}, context.Cause(ctx)
 	case cmd.ProcessState == nil:
-		return ending{}, fmt.Errorf("the checker cannot be started: %w", err)
+		return runResult{}, fmt.Errorf("the checker cannot be started: %w", err)
 	case !cmd.ProcessState.Exited():
-		return ending{}, fmt.Errorf("the checker crashed (%s)\n%s", cmd.ProcessState, stderr)
+		return runResult{}, fmt.Errorf("the checker crashed (%s)\n%s", cmd.ProcessState, stderr)
 	}
-	return ending{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, nil
+	return runResult{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, nil
 }
 
-// head keeps the start of a stream.
-type head struct {
+// A cappedWriter keeps the start of a stream, and calls overflow when it has no room left.
+type cappedWriter struct {
 	kept     []byte
 	room     int64
 	overflow func()
 }
 
-func (h *head) Write(p []byte) (int, error) {
-	h.kept = append(h.kept, p[:min(len(p), maxKept-len(h.kept))]...)
-	h.room -= int64(len(p))
-	if h.room < 0 {
-		h.overflow()
+func (w *cappedWriter) Write(p []byte) (int, error) {
+	w.kept = append(w.kept, p[:min(len(p), maxKept-len(w.kept))]...)
+	w.room -= int64(len(p))
+	if w.room < 0 {
+		w.overflow()
 	}
 	return len(p), nil
 }
 
-func (h *head) String() string { return strings.TrimSpace(string(h.kept)) }
+func (w *cappedWriter) String() string { return strings.TrimSpace(string(w.kept)) }
 
-// readHead returns the start of a file that the checker may have written.
-func readHead(path string) (text string, exists bool, err error) {
+// readFeedback returns the start of a file that the checker may have written.
+func readFeedback(path string) (text string, exists bool, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return "", false, nil

@@ -22,34 +22,34 @@ const (
 
 // testlib's messages often quote the answer, so they are for the jury.
 func (k *call) testlib(ctx context.Context) (checker.Verdict, error) {
-	e, err := k.run(ctx, nil, k.input, k.output, k.answer)
+	ran, err := k.run(ctx, nil, k.input, k.output, k.answer)
 	if err != nil {
 		return checker.Verdict{}, err
 	}
 	var v checker.Verdict
 	switch {
-	case strings.HasPrefix(e.stderr, "partially correct ("):
+	case strings.HasPrefix(ran.stderr, "partially correct ("):
 		// _pc(N) exits with N, which would otherwise pass for another verdict.
-		number, _, _ := strings.Cut(strings.TrimPrefix(e.stderr, "partially correct ("), ")")
+		number, _, _ := strings.Cut(strings.TrimPrefix(ran.stderr, "partially correct ("), ")")
 		if k.pointsOutOf == 0 {
-			return v, fmt.Errorf("the checker said \"partially correct\", which needs points_out_of in checker.yaml\n%s", e.stderr)
+			return v, fmt.Errorf("the checker said \"partially correct\", which needs points_out_of in checker.yaml\n%s", ran.stderr)
 		}
 		v, err = k.testlibPoints(number)
-	case e.status != 0 && hasCrashed(e.stderr):
-		err = fmt.Errorf("the checker crashed with exit status %d\n%s", e.status, e.stderr)
-	case e.status == 0:
+	case ran.status != 0 && hasCrashed(ran.stderr):
+		err = fmt.Errorf("the checker crashed with exit status %d\n%s", ran.status, ran.stderr)
+	case ran.status == 0:
 		v = checker.Accept(acceptedMessage)
-	case e.status == 1:
+	case ran.status == 1:
 		v = checker.Reject("wrong_answer", rejectedMessage)
-	case e.status == 2, e.status == 4, e.status == 8: // also trailing output and an early end
+	case ran.status == 2, ran.status == 4, ran.status == 8: // also trailing output and an early end
 		v = checker.Malformed("the problem's checker cannot read the output")
-	case e.status == 7:
-		number, _, _ := strings.Cut(strings.TrimPrefix(e.stderr, "points "), " ")
+	case ran.status == 7:
+		number, _, _ := strings.Cut(strings.TrimPrefix(ran.stderr, "points "), " ")
 		v, err = k.testlibPoints(number)
 	default:
-		err = fmt.Errorf("the checker failed with exit status %d\n%s", e.status, e.stderr)
+		err = fmt.Errorf("the checker failed with exit status %d\n%s", ran.status, ran.stderr)
 	}
-	return v.WithNote("%s", e.stderr), err
+	return v.WithNote("%s", ran.stderr), err
 }
 
 // hasCrashed spots the runtimes whose crashes exit with 1 or 2, as testlib's rejections do.
@@ -91,28 +91,28 @@ func (k *call) kattis(ctx context.Context) (checker.Verdict, error) {
 	if err := os.Mkdir(feedback, 0o700); err != nil {
 		return checker.Verdict{}, err
 	}
-	e, err := k.run(ctx, output, k.input, k.answer, feedback)
+	ran, err := k.run(ctx, output, k.input, k.answer, feedback)
 	if err != nil {
 		return checker.Verdict{}, err
 	}
-	forTeam, _, teamErr := readHead(feedback + "teammessage.txt")
-	forJury, _, juryErr := readHead(feedback + "judgemessage.txt")
-	points, hasPoints, pointsErr := readHead(feedback + "score.txt")
-	fraction, hasFraction, fractionErr := readHead(feedback + "score_multiplier.txt")
+	forTeam, _, teamErr := readFeedback(feedback + "teammessage.txt")
+	forJury, _, juryErr := readFeedback(feedback + "judgemessage.txt")
+	points, hasPoints, pointsErr := readFeedback(feedback + "score.txt")
+	fraction, hasFraction, fractionErr := readFeedback(feedback + "score_multiplier.txt")
 	scored := (hasPoints || hasFraction) && k.scores != "ignore"
 	score, isNumber := scan.ParseFloat(points + fraction)
 	var v checker.Verdict
 	switch err = errors.Join(teamErr, juryErr, pointsErr, fractionErr); {
 	case err != nil:
-	case e.status != accepted && e.status != rejected:
-		err = fmt.Errorf("the validator exited with %d, not 42 or 43\n%s", e.status, strings.TrimSpace(forJury+"\n"+e.stderr))
+	case ran.status != accepted && ran.status != rejected:
+		err = fmt.Errorf("the validator exited with %d, not 42 or 43\n%s", ran.status, strings.TrimSpace(forJury+"\n"+ran.stderr))
 	case scored && k.scores == "refuse":
 		err = errors.New("the validator wrote score.txt or score_multiplier.txt, but this case is not scored")
-	case scored && e.status == rejected:
+	case scored && ran.status == rejected:
 		err = errors.New("the validator rejected the output, and yet wrote score.txt or score_multiplier.txt")
 	case scored && (!isNumber || hasPoints && hasFraction):
 		err = errors.New("the validator must write one number, to either score.txt or score_multiplier.txt")
-	case e.status == rejected:
+	case ran.status == rejected:
 		v = checker.Reject("wrong_answer", "%s", cmp.Or(forTeam, rejectedMessage))
 	case scored && hasPoints:
 		v = checker.Points(score, "%s", cmp.Or(forTeam, scoredMessage))
@@ -131,16 +131,16 @@ var cmsStockMessages = map[string]string{
 
 // cms takes the first line of standard error as the contestant's message.
 func (k *call) cms(ctx context.Context) (checker.Verdict, error) {
-	e, err := k.run(ctx, nil, k.input, k.answer, k.output)
+	ran, err := k.run(ctx, nil, k.input, k.answer, k.output)
 	if err != nil {
 		return checker.Verdict{}, err
 	}
-	if e.status != 0 {
-		return checker.Verdict{}, fmt.Errorf("the checker failed with exit status %d\n%s", e.status, e.stderr)
+	if ran.status != 0 {
+		return checker.Verdict{}, fmt.Errorf("the checker failed with exit status %d\n%s", ran.status, ran.stderr)
 	}
-	firstLine, _, _ := strings.Cut(e.stdout, "\n")
+	firstLine, _, _ := strings.Cut(ran.stdout, "\n")
 	score, err := strconv.ParseFloat(strings.TrimSpace(firstLine), 64)
-	message, note, _ := strings.Cut(e.stderr, "\n")
+	message, note, _ := strings.Cut(ran.stderr, "\n")
 	message = strings.TrimSpace(message)
 	message = cmp.Or(cmsStockMessages[message], message)
 	var v checker.Verdict

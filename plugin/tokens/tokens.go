@@ -24,7 +24,8 @@ func validate(_ context.Context, c *checker.Case) (checker.Verdict, error) {
 	}
 	// The answer is decoded, so that the jury's editor cannot fail everyone.
 	// The output is bytes, as the format says.
-	output, answer := newStream(c.Output.Reader(), c.Output.Size()), newStream(scan.Decode(c.Answer.Reader()), c.Answer.Size())
+	output := newStream(c.Output.Reader(), c.Output.Size())
+	answer := newStream(scan.Decode(c.Answer.Reader()), c.Answer.Size())
 	verdict := f.compare(output, answer)
 	if err := errors.Join(output.err, answer.err); err != nil {
 		return checker.Verdict{}, err

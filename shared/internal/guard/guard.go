@@ -1,5 +1,8 @@
 // Package guard stands between a Validator and whoever reports its verdicts,
 // so that an author's slip is a judge error and never a crash or a wrong verdict.
+//
+// A plugin calls its checker through [Validate]. The host passes what it
+// receives through [Clean] again, since a plugin may be in any language.
 package guard
 
 import (

@@ -14,12 +14,13 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
-type testlibEnding struct {
+// A testlibResult is how testlib reports one outcome.
+type testlibResult struct {
 	status          int
 	prefix, outcome string
 }
 
-var testlibEndings = map[checker.Outcome]testlibEnding{
+var testlibResults = map[checker.Outcome]testlibResult{
 	0:                  {ExitFailure, "FAIL", "fail"},
 	checker.Accepted:   {0, "ok", "accepted"},
 	checker.Rejected:   {1, "wrong answer", "wrong-answer"},
@@ -39,10 +40,12 @@ func (c *call) testlib(args []string) int {
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		v, err = c.validate(args[0], args[2], output)
 	}
-	ending, message, points := testlibEndings[asWhole(v)], forJury(v), ""
+	result := testlibResults[asWhole(v)]
+	message := forJury(v)
+	points := ""
 	if err != nil {
 		message = checker.Printable(err.Error(), 4096)
-	} else if ending.prefix == "points" {
+	} else if result.prefix == "points" {
 		message = formatScore(v.Score()) + " " + message
 		points = fmt.Sprintf(` points = "%s"`, formatScore(v.Score()))
 	}
@@ -50,14 +53,14 @@ func (c *call) testlib(args []string) int {
 		report := message
 		if asXML {
 			report = fmt.Sprintf(`<?xml version="1.0" encoding="utf-8"?><result outcome = "%s"%s>%s</result>`+"\n",
-				ending.outcome, points, html.EscapeString(message))
+				result.outcome, points, html.EscapeString(message))
 		}
 		if err := os.WriteFile(args[3], []byte(report), 0o644); err != nil {
 			return c.fail(err)
 		}
 	}
-	fmt.Fprintln(c.stderr, ending.prefix, message)
-	return ending.status
+	fmt.Fprintln(c.stderr, result.prefix, message)
+	return result.status
 }
 
 func (c *call) kattis(args []string) int {

@@ -1,5 +1,10 @@
 // Package standalone lets a Validator answer as another judge's checker, in
 // its own process, with no child and no socket.
+//
+// [Main] reads the flags, and hands the other arguments to the protocol that
+// --as names (protocols.go). That opens the case's files, calls the Validator,
+// and reports the verdict as its judge expects. [Export] builds the flags into
+// a copy of the executable, for judges that cannot pass any.
 package standalone
 
 import (
@@ -78,7 +83,8 @@ func withoutTestlibFlags(argv []string) []string {
 		return argv
 	}
 	for i := 2; i+1 < len(argv); i++ {
-		if (argv[i] == "--testset" || argv[i] == "--group") && argv[i-1] != "--arg" {
+		isTestlibFlag := argv[i] == "--testset" || argv[i] == "--group"
+		if isTestlibFlag && argv[i-1] != "--arg" {
 			argv = slices.Delete(argv, i, i+2)
 			i--
 		}
@@ -90,7 +96,8 @@ func withoutTestlibFlags(argv []string) []string {
 // whose first bytes judges read the verdict.
 func silenceStreams() {
 	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
-		os.Stdout, os.Stderr = null, null
+		os.Stdout = null
+		os.Stderr = null
 	}
 	hclog.SetDefault(hclog.NewNullLogger())
 	log.SetOutput(io.Discard)

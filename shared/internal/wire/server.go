@@ -1,12 +1,13 @@
-// Package wire serves a Validator over gRPC.
+// Package wire is the plugin's end of the protocol: it serves a Validator over gRPC.
+//
+// Check takes a request's cases in order. It runs each through package guard,
+// and adds the result to a buffer that sends quick results together.
 package wire
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
-	"time"
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
@@ -22,9 +23,6 @@ const CheckCapability = "check"
 // Window is the flow-control window on both sides. A fixed one spares the
 // pings with which gRPC would size it.
 const Window = 4 << 20
-
-// holdTime is the longest that a result waits for others to share its response.
-const holdTime = 5 * time.Millisecond
 
 // Plugins returns what go-plugin needs to serve v.
 func Plugins(name string, v checker.Validator) plugin.PluginSet {
@@ -52,16 +50,17 @@ func (s *server) Describe(context.Context, *checkerpb.DescribeRequest) (*checker
 }
 
 func (s *server) Check(request *checkerpb.CheckRequest, stream checkerpb.Checker_CheckServer) error {
-	out := &outbox{stream: stream}
+	results := &resultBuffer{stream: stream}
 	ctx := stream.Context()
 	for i, c := range request.GetCases() {
 		if ctx.Err() != nil {
 			break
 		}
 		result := toResult(s.validate(ctx, request.GetTests(), c))
-		out.add(result, c.GetExplain() || i == len(request.GetCases())-1)
+		isLast := i == len(request.GetCases())-1
+		results.add(result, isLast || c.GetExplain()) // a figure may be large
 	}
-	return out.flush()
+	return results.flush()
 }
 
 func (s *server) validate(ctx context.Context, tests []*checkerpb.Test, c *checkerpb.Case) (checker.Verdict, error) {
@@ -92,49 +91,12 @@ func toResult(v checker.Verdict, err error) *checkerpb.Result {
 		return &checkerpb.Result{Outcome: checkerpb.Outcome_OUTCOME_ERROR, Message: checker.Printable(err.Error(), guard.MaxMessage)}
 	}
 	return &checkerpb.Result{
-		Outcome: checkerpb.Outcome(v.Outcome()), // the two enumerations are numbered alike
-		Code:    v.Code(), Message: v.Message(), Note: v.Note(), Score: v.Score(),
-		FigureText: v.Figure().Text, FigureSvg: v.Figure().SVG,
+		Outcome:    checkerpb.Outcome(v.Outcome()), // the two enumerations are numbered alike
+		Code:       v.Code(),
+		Message:    v.Message(),
+		Note:       v.Note(),
+		Score:      v.Score(),
+		FigureText: v.Figure().Text,
+		FigureSvg:  v.Figure().SVG,
 	}
-}
-
-// An outbox gathers quick results into one response. Its timer sends them
-// while a slow case is still being judged, which tells the host which case
-// the time is going to.
-type outbox struct {
-	stream  checkerpb.Checker_CheckServer
-	mu      sync.Mutex
-	results []*checkerpb.Result
-	size    int
-	timer   *time.Timer
-	err     error
-}
-
-func (o *outbox) add(result *checkerpb.Result, urgent bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.results = append(o.results, result)
-	o.size += len(result.GetMessage()) + len(result.GetNote()) + len(result.GetFigureText()) + len(result.GetFigureSvg())
-	if urgent || o.size > Window {
-		o.send()
-	} else if o.timer == nil {
-		o.timer = time.AfterFunc(holdTime, func() { _ = o.flush() })
-	}
-}
-
-func (o *outbox) flush() error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.send()
-	return o.err
-}
-
-func (o *outbox) send() {
-	if o.timer != nil {
-		o.timer.Stop()
-	}
-	if len(o.results) > 0 && o.err == nil {
-		o.err = o.stream.Send(&checkerpb.CheckResponse{Results: o.results})
-	}
-	o.results, o.size, o.timer = nil, 0, nil
 }

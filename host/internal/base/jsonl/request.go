@@ -14,7 +14,10 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
-const maxID = 1024
+const (
+	maxID   = 1024
+	maxName = 4096 // of a problem, a case or a file
+)
 
 // A Request is one line. What was read before a fault is kept, so that the id can be answered.
 type Request struct {
@@ -73,7 +76,8 @@ func (p *Parser) Parse(line []byte) (r Request, fault error) {
 		case seen[index]:
 			err = fmt.Errorf("the key %s is given twice", keys[index])
 		default:
-			seen[index], err = true, r.set(keys[index], value)
+			seen[index] = true
+			err = r.set(keys[index], value)
 		}
 		if fault == nil {
 			fault = err
@@ -101,12 +105,12 @@ func (r *Request) set(key string, value jsontext.Value) error {
 		r.Explain = kind == 't'
 	case key == "explain":
 		return errors.New("explain must be true or false")
-	case key == "id" && (kind == '"' || kind == '0') && len(value) <= maxID && utf8.Valid(value):
+	case key == "id" && isValidID(value):
 		r.ID = value.Clone()
 	case key == "id":
 		return fmt.Errorf("id must be a UTF-8 string or a number, of at most %d bytes", maxID)
-	case kind != '"' || len(value) > 4096:
-		return fmt.Errorf("%s must be a string of at most 4096 bytes", key)
+	case kind != '"' || len(value) > maxName:
+		return fmt.Errorf("%s must be a string of at most %d bytes", key, maxName)
 	case key == "problem":
 		r.Problem = string(unquote(value))
 	case key == "case":
@@ -115,6 +119,11 @@ func (r *Request) set(key string, value jsontext.Value) error {
 		r.OutputFile = string(unquote(value))
 	}
 	return nil
+}
+
+func isValidID(value jsontext.Value) bool {
+	isStringOrNumber := value.Kind() == '"' || value.Kind() == '0'
+	return isStringOrNumber && len(value) <= maxID && utf8.Valid(value)
 }
 
 // OutputText returns what the value of an output key stands for: a string's

@@ -1,4 +1,7 @@
 // Package logging names the keys of arbiter's log records and makes its loggers.
+//
+// A logger from [New] formats a record on the caller's goroutine and adds it to
+// a shared buffer, which is written out shortly after, or at once for a warning.
 package logging
 
 import (
@@ -55,7 +58,9 @@ func New(w io.Writer, name, level, format string) (log hclog.Logger, flush func(
 	}
 	out := &delayedWriter{buffer: bufio.NewWriterSize(w, 64<<10)}
 	options := &hclog.LoggerOptions{Name: name, Level: threshold, Output: out, JSONFormat: format == "json"}
-	return &parallelLogger{Logger: hclog.New(options), spares: sync.Pool{New: func() any { return hclog.New(options) }}}, out.flush, nil
+	logger := &parallelLogger{Logger: hclog.New(options)}
+	logger.spares.New = func() any { return hclog.New(options) }
+	return logger, out.flush, nil
 }
 
 // A parallelLogger formats verdicts on every core. One hclog logger holds its lock while it formats.

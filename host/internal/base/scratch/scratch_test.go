@@ -61,7 +61,7 @@ func startHost(t *testing.T, parent string, env ...string) otherHost {
 	self, err := os.Executable()
 	must(t, err)
 	cmd := exec.Command(self)
-	cmd.Env = append(env, "SCRATCH_TEST_PARENT="+parent)
+	cmd.Env = append([]string{"SCRATCH_TEST_PARENT=" + parent}, env...)
 	_, err = cmd.StdinPipe()
 	must(t, err)
 	output, err := cmd.StdoutPipe()

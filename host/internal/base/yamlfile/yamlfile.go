@@ -1,4 +1,7 @@
 // Package yamlfile reads the YAML files that users write, and words their faults for users.
+//
+// [Read] drops a byte-order mark and calls [Decode], which refuses what YAML
+// would misread, decodes strictly, and takes Go's type names out of any error.
 package yamlfile
 
 import (
@@ -43,7 +46,7 @@ func Decode(text []byte, v any) error {
 	if !utf8.Valid(text) {
 		return errors.New("it is not UTF-8; save it as UTF-8")
 	}
-	if line := lineOfOddSpace(text); line > 0 {
+	if line := lineOfNoBreakSpace(text); line > 0 {
 		return fmt.Errorf("line %d: a no-break space stands where YAML needs a plain one", line)
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
@@ -56,6 +59,11 @@ func Decode(text []byte, v any) error {
 		}
 		return nil
 	}
+	return reword(err, text)
+}
+
+// reword puts the library's error about text in a user's terms.
+func reword(err error, text []byte) error {
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = strings.Join(typeErr.Errors, "; ")
@@ -68,8 +76,8 @@ func Decode(text []byte, v any) error {
 	return errors.New(message)
 }
 
-// lineOfOddSpace finds what text pasted from a page brings: YAML would take it as part of a key.
-func lineOfOddSpace(text []byte) int {
+// lineOfNoBreakSpace finds what text pasted from a page brings: YAML would take it as part of a key.
+func lineOfNoBreakSpace(text []byte) int {
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		key, _, _ := bytes.Cut(line, []byte(": "))
 		key, _, _ = bytes.Cut(key, []byte("#"))

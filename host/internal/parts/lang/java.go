@@ -10,24 +10,31 @@ import (
 // named, and the full name of a class that has a main method. Either may be empty.
 func (l *Language) Classes(source []byte) (public, main string) {
 	const name = `[\pL_$][\pL\pN_$]*`
-	structure := regexp.MustCompile(`\bpackage\s+([\w.]+)\s*;|(\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?\b(?:class|interface|enum|record)\s+(` + name + `)|\bvoid\s+main\s*\(|[{}]`)
+	structure := regexp.MustCompile(`\bpackage\s+([\w.]+)\s*;` +
+		`|(\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?\b(?:class|interface|enum|record)\s+(` + name + `)` +
+		`|\bvoid\s+main\s*\(` +
+		`|[{}]`)
 	var prefix, declared string
 	var open []string // for each open brace, the class that it began, or ""
-	for _, m := range structure.FindAllStringSubmatch(string(l.CodeOnly(source)), -1) {
+	for _, match := range structure.FindAllStringSubmatch(string(l.CodeOnly(source)), -1) {
+		text, packageName, modifiers, className := match[0], match[1], match[2], match[3]
 		switch {
-		case m[1] != "":
-			prefix = m[1] + "."
-		case m[3] != "":
-			declared = m[3]
-			if m[2] != "" && len(open) == 0 {
+		case packageName != "":
+			prefix = packageName + "."
+		case className != "":
+			declared = className
+			if modifiers != "" && len(open) == 0 {
 				public = declared
 			}
-		case m[0] == "{":
-			open, declared = append(open, declared), ""
-		case m[0] == "}":
+		case text == "{":
+			open = append(open, declared)
+			declared = ""
+		case text == "}":
 			open = open[:max(0, len(open)-1)]
-		case len(open) > 0 && !slices.Contains(open, ""):
-			if class := strings.Join(open, "$"); main == "" || class == public || class == "Main" && main != prefix+public {
+		case len(open) > 0 && !slices.Contains(open, ""): // a main method directly in a class
+			class := strings.Join(open, "$")
+			preferred := class == public || class == "Main" && main != prefix+public
+			if main == "" || preferred {
 				main = prefix + class
 			}
 		}

@@ -1,4 +1,8 @@
 // Package lang knows programming languages, as data, and finds their tools.
+//
+// [Load] reads languages.yaml and the user's own file into a [Table]. The table
+// picks a [Language] by name or by a program's files, and [Language.Toolchain]
+// finds its compiler and runtime on this machine. Nothing is compiled here.
 package lang
 
 import (
@@ -62,7 +66,9 @@ func Load(file string) (Table, error) {
 	}
 	if file != "" {
 		err := yamlfile.Read(os.DirFS(filepath.Dir(file)), filepath.Base(file), &own)
-		if err != nil && (!optional || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission)) {
+		absent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+		skipped := optional && absent
+		if err != nil && !skipped {
 			return nil, fmt.Errorf("the languages in %s: %w", file, err)
 		}
 	}
@@ -73,7 +79,8 @@ func Load(file string) (Table, error) {
 			if l == nil || len(l.Extensions) == 0 || len(l.Run) == 0 {
 				return nil, fmt.Errorf("%s: the language %s needs extensions and run", file, code)
 			}
-			if i == 0 || own[code] == nil {
+			replacedByOwn := i > 0 && own[code] != nil
+			if !replacedByOwn {
 				table = append(table, l.complete(code))
 			}
 		}
@@ -103,11 +110,19 @@ func (t Table) Named(name string) (*Language, error) {
 		}
 	}
 	for _, l := range t {
-		if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Code, name) || l.Code == name+"3" || l.Owns("."+name) {
+		if l.hasAlias(name) {
 			return l, nil
 		}
 	}
 	return nil, fmt.Errorf("%w %q; there are %s", ErrUnknown, name, strings.Join(codes, ", "))
+}
+
+// hasAlias is true of the language's name or code in any case, of an extension, and of python for python3.
+func (l *Language) hasAlias(name string) bool {
+	if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Code, name) {
+		return true
+	}
+	return l.Code == name+"3" || l.Owns("."+name)
 }
 
 // Of returns the language of a program's files, by their extensions.

@@ -66,7 +66,9 @@ func (l *Language) findToolchain() (*Toolchain, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.Tools[command[0]], t.First, bins = tool, cmp.Or(t.First, tool), append(bins, filepath.Dir(tool))
+		t.Tools[command[0]] = tool
+		t.First = cmp.Or(t.First, tool)
+		bins = append(bins, filepath.Dir(tool))
 		t.Reads = slices.Concat(t.Reads, installation(tool), installation(resolved))
 		t.Stamp += fmt.Sprintln(resolved, info.Size(), info.ModTime().Unix())
 	}
@@ -139,10 +141,13 @@ func installation(tool string) []string {
 		home = resolved
 	}
 	toHome, _ := filepath.Rel(prefix, home)
+	holdsHome := filepath.IsLocal(toHome)
+	isInBin := filepath.Base(filepath.Dir(tool)) == "bin"
+	isTopLevel := filepath.Dir(prefix) == "/" && prefix != "/usr" // the root too
 	switch {
 	case prefix == filepath.Join(home, ".local"):
 		return []string{tool, filepath.Join(prefix, "lib")}
-	case filepath.Base(filepath.Dir(tool)) != "bin", filepath.Dir(prefix) == "/" && prefix != "/usr", prefix == "/", filepath.IsLocal(toHome):
+	case !isInBin, isTopLevel, holdsHome:
 		return []string{tool}
 	}
 	var parts []string // not the whole prefix: conda keeps its environments and tokens there

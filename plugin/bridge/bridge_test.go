@@ -1,0 +1,68 @@
+//go:build unix
+
+package bridge_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/plugin/bridge"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// judge bridges a shell script, for a case whose data are "in", "ans" and "out".
+func judge(t *testing.T, options, script string) (checker.Verdict, error) {
+	args := append([]string{"command=/bin/sh", "command=-c", "command=" + script, "command=check"}, strings.Fields(options)...)
+	return bridge.New().Validate(t.Context(), &checker.Case{
+		Input:  checker.Bytes([]byte("in")),
+		Answer: checker.Bytes([]byte("ans")),
+		Output: checker.Bytes([]byte("out")),
+		Args:   args,
+	})
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, c := range []struct {
+		name, options, script string
+		want                  checker.Outcome
+		score                 float64
+		note                  string
+	}{
+		{"testlib's arguments", "protocol=testlib", `cat "$@" >&2`, checker.Accepted, 0, "inoutans"},
+		{"testlib rejects", "protocol=testlib", "exit 1", checker.Rejected, 0, ""},
+		{"testlib cannot read", "protocol=testlib", "exit 2", checker.Unreadable, 0, ""},
+		{"testlib's points", "protocol=testlib points_out_of=8", "echo points 2 >&2; exit 7", checker.Fractional, 0.25, "points 2"},
+		{"kattis's arguments", "protocol=kattis -- flag", `{ cat "$1" "$2" -; echo "$4"; } > "$3judgemessage.txt"; exit 42`, checker.Accepted, 0, "inansoutflag"},
+		{"kattis rejects", "protocol=kattis", "exit 43", checker.Rejected, 0, ""},
+		{"kattis's score", "protocol=kattis", `echo 7 > "$3score.txt"; exit 42`, checker.Scored, 7, ""},
+		{"kattis's score is ignored", "protocol=kattis scores=ignore", `echo 7 > "$3score.txt"; exit 42`, checker.Accepted, 0, ""},
+		{"cms's arguments", "protocol=cms", `echo 1; echo fine >&2; cat "$@" >&2`, checker.Accepted, 0, "inansout"},
+		{"cms's fraction", "protocol=cms", "echo 0.5", checker.Fractional, 0.5, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			v, err := judge(t, c.options, c.script)
+			if err != nil || v.Outcome() != c.want || v.Score() != c.score || v.Note() != c.note {
+				t.Errorf("got %+v, %v", v, err)
+			}
+		})
+	}
+}
+
+func TestAProgramsFailureIsNoVerdict(t *testing.T) {
+	for _, c := range []struct{ name, options, script, says string }{
+		{"a signal", "protocol=testlib", "kill -KILL $$", "crashed"},
+		{"a crash that exits like a rejection", "protocol=testlib", "echo 'panic: oops' >&2; exit 2", "crashed"},
+		{"too much output", "protocol=testlib output_limit=3", "echo four", "limit of 3 bytes"},
+		{"kattis exits with 0", "protocol=kattis", "exit 0", "not 42 or 43"},
+		{"an unwanted score", "protocol=kattis scores=refuse", `echo 7 > "$3score.txt"; exit 42`, "not scored"},
+		{"cms scores over 1", "protocol=cms", "echo 2", "from 0 to 1"},
+		{"an unknown protocol", "protocol=other", "", `protocol "other"`},
+		{"an unknown option", "colour=red", "", `option "colour=red"`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if _, err := judge(t, c.options, c.script); err == nil || !strings.Contains(err.Error(), c.says) {
+				t.Errorf("got %v, want %q", err, c.says)
+			}
+		})
+	}
+}
