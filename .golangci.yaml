@@ -39,6 +39,59 @@ linters:
         host:
           files: ["**/host/**", "!${config-path}/host/cmd/**", "!$test"]
           deny: [*no-plugin]
+        face:
+          files: ["**/host/internal/**"]
+          deny: [{pkg: "github.com/arbiter/arbiter/host$", desc: only programs import the public package}]
+        testkit:
+          files: ["**/host/**", "!**/host/internal/testkit/**", "!**/host/bench/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/testkit, desc: it is for tests}]
+        # A layer imports only those before it: base, model, parts, engine, uses, faces.
+        before-model:
+          files: ["**/host/internal/base/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/model, desc: it is a later layer}]
+        before-parts:
+          files: ["**/host/internal/base/**", "**/host/internal/model/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/parts, desc: it is a later layer}]
+        before-engine:
+          files: ["**/host/internal/base/**", "**/host/internal/model/**", "**/host/internal/parts/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/engine, desc: it is a later layer}]
+        before-uses:
+          files: ["**/host/internal/base/**", "**/host/internal/model/**", "**/host/internal/parts/**", "**/host/internal/engine/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/uses, desc: it is a later layer}]
+        before-faces:
+          files: ["**/host/internal/base/**", "**/host/internal/model/**", "**/host/internal/parts/**", "**/host/internal/engine/**", "**/host/internal/uses/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/faces, desc: it is a later layer}]
+        # Within the model and the parts, likewise.
+        before-problem:
+          files: ["**/host/internal/model/result/**", "!$test"]
+          deny:
+            - {pkg: github.com/arbiter/arbiter/host/internal/model/problem, desc: it comes later}
+        before-grade:
+          files: ["**/host/internal/model/result/**", "**/host/internal/model/problem/**", "!$test"]
+          deny:
+            - {pkg: github.com/arbiter/arbiter/host/internal/model/grade, desc: it comes later}
+            - {pkg: github.com/arbiter/arbiter/host/internal/model/standings, desc: it comes later}
+        before-catalog:
+          files: ["**/host/internal/parts/format/**", "!$test"]
+          deny:
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/catalog, desc: it comes later}
+        before-sandbox:
+          files: ["**/host/internal/parts/format/**", "**/host/internal/parts/catalog/**", "!$test"]
+          deny:
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/sandbox, desc: it comes later}
+        before-runner:
+          files: ["**/host/internal/parts/format/**", "**/host/internal/parts/catalog/**", "**/host/internal/parts/sandbox/**", "!$test"]
+          deny:
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/lang, desc: it comes later}
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/build, desc: it comes later}
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/runner, desc: it comes later}
+        before-supervisor:
+          files: ["**/host/internal/parts/format/**", "**/host/internal/parts/catalog/**", "**/host/internal/parts/sandbox/**", "**/host/internal/parts/lang/**", "**/host/internal/parts/build/**", "**/host/internal/parts/runner/**", "!$test"]
+          deny:
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/supervisor, desc: it comes later}
+        formats:
+          files: ["**/host/internal/**", "!**/parts/format/**", "!**/parts/catalog/**", "!**/uses/export/**", "!$test"]
+          deny: [{pkg: github.com/arbiter/arbiter/host/internal/parts/format, desc: judging knows no format; use a policy}]
         river:
           files: ["$all", "!${config-path}/host/internal/uses/queue/**"]
           deny: [{pkg: github.com/riverqueue, desc: only the queue knows River}]

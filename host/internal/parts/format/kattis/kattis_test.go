@@ -76,9 +76,11 @@ func TestFaultsAreNamed(t *testing.T) {
 		{testenv.Files{"data/secret/1.files/a": ""}, ".files"},
 		{testenv.Files{"problem.yaml": "validation: custom", "output_validators/a.py": "", "output_validators/b.py": ""}, "more than one"},
 	} {
-		if _, err := load(testenv.Folder(t, testenv.Sum, c.files)); err == nil || !strings.Contains(err.Error(), c.says) {
-			t.Errorf("%v: got %v, want %q", c.files, err, c.says)
-		}
+		t.Run(c.says, func(t *testing.T) {
+			if _, err := load(testenv.Folder(t, testenv.Sum, c.files)); err == nil || !strings.Contains(err.Error(), c.says) {
+				t.Errorf("%v: got %v", c.files, err)
+			}
+		})
 	}
 }
 
@@ -106,5 +108,47 @@ func TestOnlyWhatBearsOnResultsChangesTheDigest(t *testing.T) {
 	}
 	if digests[0] != digests[1] || len(slices.Compact(digests)) != 2 {
 		t.Error(digests)
+	}
+}
+
+func TestEachVersionSetsItsPolicy(t *testing.T) {
+	for name, c := range map[string]struct {
+		config string
+		want   problem.Policy
+	}{
+		"legacy":               {"", problem.Policy{WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true}},
+		"2025-09":              {current, problem.Policy{StderrIsOutput: true, PromisesCoverAllCases: true}},
+		"2025-09 with writing": {current + "allow_file_writing: true", problem.Policy{WritableFolder: true, StderrIsOutput: true, PromisesCoverAllCases: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, err := load(testenv.Folder(t, testenv.Sum, testenv.Files{"problem.yaml": c.config}))
+			testenv.Must(t, err)
+			if p.Policy != c.want {
+				t.Errorf("got %+v", p.Policy)
+			}
+		})
+	}
+}
+
+// Databases and contests hold digests. This one was given by release 1.
+func TestTheDigestIsThatOfRelease1(t *testing.T) {
+	p, err := load(testenv.Folder(t, testenv.Sum, testenv.Files{"problem.yaml": "name: Sum", ".timelimit": "2", "attachments/a": "x", "submissions/accepted/a.py": "print(3)"}))
+	testenv.Must(t, err)
+	if digest, err := p.Digest(); digest != "222241b0447e67d27f9cf7a472c5699bcf9f6d76fc8cd9632300a931a1668130" {
+		t.Errorf("got %s, %v", digest, err)
+	}
+}
+
+func TestAReadErrorIsNotRemembered(t *testing.T) {
+	dir := testenv.Folder(t, testenv.Sum)
+	p, err := load(dir)
+	testenv.Must(t, err)
+	testenv.Must(t, os.Rename(dir+"/data", dir+"/away"))
+	if _, err := p.Cases[0].Data(); err == nil {
+		t.Fatal("data that is gone was read")
+	}
+	testenv.Must(t, os.Rename(dir+"/away", dir+"/data"))
+	if data, err := p.Cases[0].Data(); err != nil || data.Answer.Size() != 2 {
+		t.Errorf("once it is back: %v", err)
 	}
 }

@@ -1,6 +1,6 @@
 //go:build linux
 
-package host_test
+package batch_test
 
 import (
 	"bufio"
@@ -16,9 +16,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/tourgen"
+	"github.com/arbiter/arbiter/host/internal/uses/batch"
 )
 
 var soakRequests = flag.Int("soak", 30_000, "how many requests TestSoak sends")
@@ -45,21 +46,21 @@ func soakKinds(t *testing.T) []soakKind {
 	return kinds
 }
 
-// holdings are what must not grow.
-type holdings struct{ heapMiB, descriptors, processes int }
+// resources are what must not grow.
+type resources struct{ heapMiB, descriptors, processes int }
 
-func measure() holdings {
+func measure() resources {
 	runtime.GC()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	descriptors, _ := os.ReadDir("/proc/self/fd")
-	return holdings{int(stats.HeapAlloc >> 20), len(descriptors), len(testenv.Children(os.Getpid()))}
+	return resources{int(stats.HeapAlloc >> 20), len(descriptors), len(testenv.Children(os.Getpid()))}
 }
 
 // TestSoak sends mixed requests while plugins are killed and frozen.
 func TestSoak(t *testing.T) {
-	const seed, blowEvery = 7, 3000
-	j, kinds := open(t, host.Options{CheckerTimeout: time.Second}), soakKinds(t)
+	const seed, signalEvery = 7, 3000
+	j, kinds := open(t, judge.Options{CheckerTimeout: time.Second}), soakKinds(t)
 	in, requests := io.Pipe()
 	results, out := io.Pipe()
 	var running sync.WaitGroup
@@ -73,29 +74,31 @@ func TestSoak(t *testing.T) {
 		_ = requests.CloseWithError(w.Flush())
 	})
 	running.Go(func() {
-		_, err := j.Batch(t.Context(), in, out)
+		_, err := batch.Run(t.Context(), j, in, out, batch.Options{})
 		_, _ = out.CloseWithError(err), in.Close()
 	})
 
-	random, blows := rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, 1))
-	var most holdings
+	random, victims := rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, 1))
+	var most resources
 	count, killed, frozen := 0, 0, 0
 	for decoder := json.NewDecoder(results); decoder.More(); count++ {
 		var r answered
 		testenv.Must(t, decoder.Decode(&r))
-		if want := kinds[random.IntN(len(kinds))].code; r.ID != float64(count) || r.Code != want {
+		if want := kinds[random.IntN(len(kinds))].code; r.ID != float64(count) || string(r.Code) != want {
 			t.Fatalf("result %d, which should be %s: %+v", count, want, r)
 		}
 		plugins := []int(nil)
-		if count%blowEvery == blowEvery-1 {
+		if count%signalEvery == signalEvery-1 {
 			now := measure()
-			most = holdings{max(most.heapMiB, now.heapMiB), max(most.descriptors, now.descriptors), max(most.processes, now.processes)}
+			most = resources{max(most.heapMiB, now.heapMiB), max(most.descriptors, now.descriptors), max(most.processes, now.processes)}
 			plugins = testenv.Children(os.Getpid())
 		}
-		if len(plugins) > 0 && (blows.IntN(10) == 0 || frozen == 0) {
-			_, frozen = syscall.Kill(plugins[blows.IntN(len(plugins))], syscall.SIGSTOP), frozen+1
+		if len(plugins) > 0 && (victims.IntN(10) == 0 || frozen == 0) {
+			_ = syscall.Kill(plugins[victims.IntN(len(plugins))], syscall.SIGSTOP)
+			frozen++
 		} else if len(plugins) > 0 {
-			_, killed = syscall.Kill(plugins[blows.IntN(len(plugins))], syscall.SIGKILL), killed+1
+			_ = syscall.Kill(plugins[victims.IntN(len(plugins))], syscall.SIGKILL)
+			killed++
 		}
 	}
 	t.Logf("%d results, %d plugins killed, %d frozen, %d restarts; at most %+v", count, killed, frozen, j.Restarts(), most)

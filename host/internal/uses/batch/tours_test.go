@@ -1,4 +1,4 @@
-package host_test
+package batch_test
 
 import (
 	"flag"
@@ -9,23 +9,23 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/tourgen"
 )
 
 // codesOfAllTours judges every directed tour of a board, and counts the codes.
-func codesOfAllTours(t *testing.T, j *host.Judge, problem string, rows, cols int) map[string]int {
+func codesOfAllTours(t *testing.T, j *judge.Judge, problem string, rows, cols int) map[string]int {
 	var requests strings.Builder
 	for start := range rows * cols {
 		for grid := range tourgen.All(rows, cols, start/cols, start%cols) {
 			requests.WriteString(request(map[string]any{"problem": problem, "output": grid}))
 		}
 	}
-	results, _ := batch(t, j, requests.String())
+	results, _ := judgeAll(t, j, requests.String())
 	codes := map[string]int{}
 	for _, r := range results {
-		codes[r.Code]++
+		codes[string(r.Code)]++
 	}
 	return codes
 }
@@ -33,7 +33,7 @@ func codesOfAllTours(t *testing.T, j *host.Judge, problem string, rows, cols int
 // The counts are those of OEIS A165134 and A118067.
 func TestKnownCounts(t *testing.T) {
 	t.Parallel()
-	j := open(t, host.Options{})
+	j := open(t, judge.Options{})
 	if got := codesOfAllTours(t, j, "knighttour", 5, 5); !maps.Equal(got, map[string]int{"ok": 304, "wrong_start": 1424}) {
 		t.Errorf("5×5: %v", got)
 	}
@@ -68,7 +68,7 @@ func naiveCode(g tourgen.Grid) string {
 func TestNearToursAgainstANaiveOracle(t *testing.T) {
 	testenv.Must(t, flag.Set("rapid.seed", "2596"))
 	testenv.Must(t, flag.Set("rapid.checks", "3000"))
-	j := open(t, host.Options{})
+	j := open(t, judge.Options{})
 	tours := slices.Concat(tourgen.First(5, 20), tourgen.First(6, 20), tourgen.First(7, 20))
 	rapid.Check(t, func(rt *rapid.T) {
 		g := rapid.SampledFrom(tours).Draw(rt, "tour").Clone()
@@ -91,7 +91,7 @@ func TestNearToursAgainstANaiveOracle(t *testing.T) {
 				}
 			}
 		}
-		if got, want := check(t, j, "knighttour", g.String()), naiveCode(g); got.Code != want || got.Accepted != (want == "ok") {
+		if got, want := check(t, j, "knighttour", g.String()), naiveCode(g); string(got.Code) != want || got.Accepted != (want == "ok") {
 			rt.Fatalf("got %s (%s), want %s\n%s", got.Code, got.Message, want, g)
 		}
 	})

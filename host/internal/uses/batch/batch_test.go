@@ -1,4 +1,4 @@
-package host_test
+package batch_test
 
 import (
 	"bufio"
@@ -15,15 +15,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/uses/batch"
 )
 
 const goodRequest = `{"problem":"anytour","output":[[0]]}` + "\n"
 
 func TestABadLineCostsOnlyItself(t *testing.T) {
 	t.Parallel()
-	j := open(t, host.Options{})
+	j := open(t, judge.Options{})
 	dir := testenv.Folder(t, testenv.Files{"tour": "[[0]]", "broken/problem.yaml": "name: ["})
 	for line, want := range map[string]string{
 		"{oops":                               "bad_request",
@@ -49,21 +51,21 @@ func TestABadLineCostsOnlyItself(t *testing.T) {
 		request(map[string]any{"problem": filepath.Join(dir, "broken"), "output": ""}):           "unknown_problem",
 		request(map[string]any{"problem": "anytour", "output_file": filepath.Join(dir, "tour")}): "ok",
 	} {
-		results, judgeErrors := batch(t, j, "\ufeff"+goodRequest+line+"\r\n\r\n"+strings.TrimSpace(goodRequest))
-		if len(results) != 3 || !results[0].Accepted || results[1].Code != want || !results[2].Accepted {
+		results, judgeErrors := judgeAll(t, j, "\ufeff"+goodRequest+line+"\r\n\r\n"+strings.TrimSpace(goodRequest))
+		if len(results) != 3 || !results[0].Accepted || string(results[1].Code) != want || !results[2].Accepted {
 			t.Errorf("%.70q: got %+v, want %s", line, results, want)
-		} else if isJE := results[1].Verdict == host.JE; isJE != (judgeErrors == 1) || isJE != (results[1].Score == nil) {
+		} else if isJE := results[1].Verdict == result.JE; isJE != (judgeErrors == 1) || isJE != (results[1].Score == nil) {
 			t.Errorf("%.70q: %d judge errors, and %+v", line, judgeErrors, results[1])
 		}
 	}
 }
 
 func TestBatchWritesWhatCheckReturns(t *testing.T) {
-	j := open(t, host.Options{})
+	j := open(t, judge.Options{})
 	for problem, output := range map[string]string{"knighttour": "0 3 6\n5 8 1\n2 7 4", testenv.Folder(t, testenv.Sum): "\"<\\"} {
-		want, err := j.Check(t.Context(), host.Request{Problem: problem, Output: strings.NewReader(output), Explain: true})
+		want, err := j.Check(t.Context(), judge.Request{Problem: problem, Output: strings.NewReader(output), Explain: true})
 		testenv.Must(t, err)
-		results, _ := batch(t, j, request(map[string]any{"id": "x", "problem": problem, "output": output, "explain": true}))
+		results, _ := judgeAll(t, j, request(map[string]any{"id": "x", "problem": problem, "output": output, "explain": true}))
 		if diff := cmp.Diff(answered{"x", want}, results[0]); diff != "" {
 			t.Error(diff)
 		}
@@ -71,13 +73,13 @@ func TestBatchWritesWhatCheckReturns(t *testing.T) {
 }
 
 func TestEachLineIsAnsweredWhileTheInputStaysOpen(t *testing.T) {
-	j := open(t, host.Options{})
+	j := open(t, judge.Options{})
 	in, requests := io.Pipe()
 	results, out := io.Pipe()
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {
-		_, err := j.Batch(ctx, in, out)
+		_, err := batch.Run(ctx, j, in, out, batch.Options{})
 		ended <- err
 	}()
 	lines := bufio.NewReader(results)
@@ -99,9 +101,9 @@ func TestEachLineIsAnsweredWhileTheInputStaysOpen(t *testing.T) {
 
 func TestEachVerdictIsOneRecord(t *testing.T) {
 	var log bytes.Buffer
-	j, err := host.Open(host.Options{Logger: hclog.New(&hclog.LoggerOptions{Output: &log, JSONFormat: true, Mutex: &sync.Mutex{}})})
+	j, err := judge.Open(judge.Options{Logger: hclog.New(&hclog.LoggerOptions{Output: &log, JSONFormat: true, Mutex: &sync.Mutex{}})})
 	testenv.Must(t, err)
-	batch(t, j, request(map[string]any{"id": "a\x1b", "problem": "knighttour", "output": "[[0]]"}))
+	judgeAll(t, j, request(map[string]any{"id": "a\x1b", "problem": "knighttour", "output": "[[0]]"}))
 	testenv.Must(t, j.Close())
 	var messages []string
 	for line := range bytes.Lines(log.Bytes()) {
@@ -120,7 +122,7 @@ func TestEachVerdictIsOneRecord(t *testing.T) {
 	if diff := cmp.Diff([]string{"plugin started", "judged", "plugin exited"}, messages); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := j.Check(t.Context(), host.Request{Problem: "knighttour", Output: strings.NewReader("")}); !errors.Is(err, host.ErrClosed) {
+	if _, err := j.Check(t.Context(), judge.Request{Problem: "knighttour", Output: strings.NewReader("")}); !errors.Is(err, judge.ErrClosed) {
 		t.Errorf("after Close: %v", err)
 	}
 }

@@ -1,0 +1,52 @@
+package catalog_test
+
+import (
+	"archive/zip"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+func TestArchives(t *testing.T) {
+	link := func(w *zip.Writer, name, target string) {
+		header := &zip.FileHeader{Name: name}
+		header.SetMode(fs.ModeSymlink | 0o777)
+		f, _ := w.CreateHeader(header)
+		_, _ = f.Write([]byte(target))
+	}
+	for _, c := range []struct {
+		name, top, says string
+		add             func(*zip.Writer)
+	}{
+		{"at the top", "", "", func(*zip.Writer) {}},
+		{"in a folder, zipped on Windows or macOS", `sum\`, "", func(w *zip.Writer) { _, _ = w.Create("__MACOSX/sum/._problem.yaml") }},
+		{"with a link inside", "sum/", "", func(w *zip.Writer) { link(w, "sum/copy", "problem.yaml") }},
+		{"a path that leaves", "sum/", "leaves", func(w *zip.Writer) { _, _ = w.Create("../escaped") }},
+		{"a link that leaves", "sum/", "leaves", func(w *zip.Writer) { link(w, "sum/copy", "../..") }},
+		{"a bomb", "sum/", "limit", func(w *zip.Writer) {
+			_, _ = w.CreateRaw(&zip.FileHeader{Name: "sum/bomb", UncompressedSize64: 2 << 30})
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "sum.kpp")
+			file, err := os.Create(path)
+			testenv.Must(t, err)
+			w := zip.NewWriter(file)
+			for name, content := range testenv.Sum {
+				f, _ := w.Create(c.top + name)
+				_, _ = f.Write([]byte(content))
+			}
+			c.add(w)
+			testenv.Must(t, errors.Join(w.Close(), file.Close()))
+			p, err := newCatalog(t).Acquire(path)
+			if c.says == "" && (err != nil || p.Name != "sum" || len(p.Cases) != 1) || c.says != "" && (err == nil || !strings.Contains(err.Error(), c.says)) {
+				t.Errorf("under %q, wanting %q: %v", c.top, c.says, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,45 @@
+// Package testjudge opens real judges for tests. A test binary that uses it
+// must call judge.Init first in TestMain.
+package testjudge
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+// Open returns a judge that is closed when the test ends.
+func Open(t testing.TB, options judge.Options) *judge.Judge {
+	t.Helper()
+	j, err := judge.Open(options)
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, j.Close()) })
+	return j
+}
+
+// Check judges an output on a problem's only case.
+func Check(t testing.TB, j *judge.Judge, problem, output string) result.Result {
+	t.Helper()
+	r, err := j.Check(t.Context(), judge.Request{Problem: problem, Output: strings.NewReader(output)})
+	testenv.Must(t, err)
+	return r
+}
+
+// Run judges a program, and calls [testenv.Missing] if its compiler is not installed.
+func Run(t testing.TB, j *judge.Judge, problem, filename, source string) result.Result {
+	t.Helper()
+	r, err := j.Run(t.Context(), judge.Submission{Problem: problem, Filename: filename, Source: []byte(source)})
+	testenv.Must(t, err)
+	if r.Code == result.CodeMissingCompiler {
+		testenv.Missing(t, r.Message)
+	}
+	return r
+}
+
+// Bridged returns the files that make a shell script a package's checker.
+func Bridged(protocol, script string) testenv.Files {
+	return testenv.Files{"checker.yaml": "program: check.sh\nprotocol: " + protocol + "\n", "check.sh": "#!/bin/sh\n" + script + "\n"}
+}
