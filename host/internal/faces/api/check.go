@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"golang.org/x/sync/semaphore"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/base/jsonl"
 	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
 // CheckRequest is the body of /v1/check.
@@ -27,44 +28,55 @@ type CheckRequest struct {
 // CheckResult is a result with the request's id.
 type CheckResult struct {
 	ID json.RawMessage `json:"id,omitempty"`
-	host.Result
+	result.Result
 }
 
-func (s *server) addCheckRoute() {
-	route(s, "token", "POST /v1/check", "check", "Judge an output at once, without storing it", http.StatusOK, s.check)
-}
+const maxCheckID = 1024
 
 func isAbsent(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
 
+func isValidID(id json.RawMessage) bool {
+	if isAbsent(id) {
+		return true
+	}
+	isStringOrNumber := !bytes.ContainsAny(id[:1], "[{tf")
+	return isStringOrNumber && len(id) <= maxCheckID
+}
+
 func (s *server) check(ctx context.Context, in *body[CheckRequest]) (*body[CheckResult], error) {
-	request, c := &in.Body, callerOf(ctx)
+	request := &in.Body
 	if isAbsent(request.Output) {
 		return nil, huma.Error422UnprocessableEntity("output must not be null")
 	}
-	if id := request.ID; !isAbsent(id) && (len(id) > 1024 || bytes.ContainsAny(id[:1], "[{tf")) {
-		return nil, huma.Error422UnprocessableEntity("id must be a string or a number, of at most 1024 bytes")
+	if !isValidID(request.ID) {
+		return nil, huma.Error422UnprocessableEntity(fmt.Sprintf("id must be a string or a number, of at most %d bytes", maxCheckID))
 	}
-	p, err := s.problem(request.Problem, http.StatusUnprocessableEntity)
+	p, err := s.acquireProblem(request.Problem, http.StatusUnprocessableEntity)
 	if err != nil {
 		return nil, err
 	}
-	slots, known := s.checks.Load(p.Name)
-	if !known {
-		slots, _ = s.checks.LoadOrStore(p.Name, semaphore.NewWeighted(checksPerProblem))
-	}
-	free, _ := slots.(*semaphore.Weighted)
-	if !free.TryAcquire(1) {
+	defer p.Release()
+	slots := s.checkSlotsOf(p.Name)
+	if !slots.TryAcquire(1) {
 		return nil, tooBusy("too many checks of this problem are under way")
 	}
-	defer free.Release(1)
+	defer slots.Release(1)
+
+	c := callOf(ctx)
 	began := time.Now()
-	result, err := s.Judge.Check(logging.WithRequest(ctx, c.requestID), host.Request{
-		ID: (&jsonl.Request{ID: []byte(request.ID)}).Name(), Problem: request.Problem, Case: request.Case,
-		Output: bytes.NewReader(jsonl.OutputText(request.Output)), Explain: request.Explain,
+	judged, err := s.Judge.CheckOn(logging.WithRequest(ctx, c.requestID), p, judge.Request{
+		ID:      (&jsonl.Request{ID: []byte(request.ID)}).Name(),
+		Case:    request.Case,
+		Output:  bytes.NewReader(jsonl.OutputText(request.Output)),
+		Explain: request.Explain,
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.Metrics.Observe(&result, time.Since(began))
-	return &body[CheckResult]{CheckResult{request.ID, *visible(&result, p, c)}}, nil
+	s.Metrics.Observe(&judged, time.Since(began))
+	if judged.Verdict == result.JE && judged.Code == result.CodeHostError {
+		// The machine failed, not the problem, so the caller should try again.
+		return nil, fmt.Errorf("check an output: %s", judged.Message)
+	}
+	return &body[CheckResult]{CheckResult{ID: request.ID, Result: c.visible(judged, p)}}, nil
 }

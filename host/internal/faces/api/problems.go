@@ -2,14 +2,17 @@ package api
 
 import (
 	"context"
+	"errors"
 	"io"
+	"math"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -66,16 +69,30 @@ type caseInput struct {
 	ID   string `query:"id" required:"true" example:"secret/03"`
 }
 
-func (s *server) addProblemRoutes() {
-	route(s, "token", "GET /v1/problems", "list-problems", "List the problems", http.StatusOK, s.listProblems)
-	route(s, "token", "GET /v1/problems/{name}", "get-problem", "Get a problem's statement and samples", http.StatusOK, s.getProblem)
-	route(s, "admin", "GET /v1/problems/{name}/case", "get-case", "Get the input and answer of any case", http.StatusOK, s.getCase)
+// acquireProblem takes a name and never a path. The caller must release the problem.
+func (s *server) acquireProblem(name string, statusIfUnknown int) (*judge.Problem, error) {
+	if catalog.IsName(name) && !strings.HasPrefix(name, ".") {
+		p, err := s.Judge.Problem(name)
+		if !errors.Is(err, judge.ErrUnknownProblem) {
+			return p, err
+		}
+	}
+	return nil, huma.NewError(statusIfUnknown, "unknown problem; /v1/problems lists those that there are")
 }
 
-func summarise(p *host.Problem) ProblemSummary {
-	summary := ProblemSummary{Name: p.Name, Title: p.Title, Takes: "program", MaxScore: p.MaxScore, TimeLimitMS: p.TimeLimit.Milliseconds(), MemoryKiB: p.MemoryLimit >> 10}
+func summarise(p *judge.Problem) ProblemSummary {
+	summary := ProblemSummary{
+		Name:        p.Name,
+		Title:       p.Title,
+		Takes:       "program",
+		TimeLimitMS: p.Limits.Time.Milliseconds(),
+		MemoryKiB:   p.Limits.Memory >> 10,
+	}
 	if p.SubmitAnswer {
 		summary.Takes = "answer"
+	}
+	if maxScore := p.Root.MaxScore; !math.IsInf(maxScore, 0) {
+		summary.MaxScore = &maxScore
 	}
 	return summary
 }
@@ -83,56 +100,67 @@ func summarise(p *host.Problem) ProblemSummary {
 func (s *server) listProblems(context.Context, *struct{}) (*body[ProblemList], error) {
 	list := ProblemList{Problems: []ProblemSummary{}}
 	for _, name := range s.Judge.Problems() {
-		if p, err := s.Judge.Problem(name); err == nil { // a broken one was logged when it was loaded
-			list.Problems = append(list.Problems, summarise(p))
+		p, err := s.Judge.Problem(name)
+		if err != nil {
+			continue // a broken one was logged when it was loaded
 		}
+		list.Problems = append(list.Problems, summarise(p))
+		p.Release()
 	}
 	return &body[ProblemList]{list}, nil
 }
 
 func (s *server) getProblem(_ context.Context, in *byName) (*body[ProblemDetail], error) {
-	p, err := s.problem(in.Name, http.StatusNotFound)
+	p, err := s.acquireProblem(in.Name, http.StatusNotFound)
 	if err != nil {
 		return nil, err
 	}
-	detail := ProblemDetail{ProblemSummary: summarise(p), Samples: []CaseData{}}
-	if detail.Statement, err = statementOf(p); err != nil {
+	defer p.Release()
+	statement, err := statementOf(p)
+	if err != nil {
 		return nil, err
 	}
+	detail := ProblemDetail{ProblemSummary: summarise(p), Statement: statement, Samples: []CaseData{}}
 	for _, c := range p.Cases {
 		detail.Cases = append(detail.Cases, c.ID)
-		if strings.HasPrefix(c.ID, "sample/") {
-			sample, err := caseData(p, c.ID, maxSampleShown)
-			if err != nil {
-				return nil, err
-			}
-			detail.Samples = append(detail.Samples, sample)
+		if !strings.HasPrefix(c.ID, "sample/") {
+			continue
 		}
+		sample, err := readCase(c, maxSampleShown)
+		if err != nil {
+			return nil, err
+		}
+		detail.Samples = append(detail.Samples, sample)
 	}
 	return &body[ProblemDetail]{detail}, nil
 }
 
 func (s *server) getCase(_ context.Context, in *caseInput) (*body[CaseData], error) {
-	p, err := s.problem(in.Name, http.StatusNotFound)
+	p, err := s.acquireProblem(in.Name, http.StatusNotFound)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(p.Cases, func(c host.Case) bool { return c.ID == in.ID }) {
+	defer p.Release()
+	c, err := p.Case(in.ID)
+	if err != nil {
 		return nil, huma.Error404NotFound("unknown case " + checker.Quote(in.ID))
 	}
-	data, err := caseData(p, in.ID, maxCaseShown)
+	data, err := readCase(c, maxCaseShown)
 	return &body[CaseData]{data}, err
 }
 
-func caseData(p *host.Problem, id string, limit int64) (CaseData, error) {
-	input, answer, err := p.CaseData(id)
-	start := func(data checker.Data) string {
-		var text []byte
-		if err == nil {
-			text, err = io.ReadAll(io.LimitReader(data.Reader(), limit))
-		}
-		return string(text)
+// readCase returns the first limit bytes of a case's input, and of its answer.
+func readCase(c *problem.Case, limit int64) (CaseData, error) {
+	data, err := c.Data()
+	if err != nil {
+		return CaseData{}, err
 	}
-	data := CaseData{ID: id, Input: start(input), Answer: start(answer), Truncated: max(input.Size(), answer.Size()) > limit}
-	return data, err
+	input, inputErr := io.ReadAll(io.LimitReader(data.Input.Reader(), limit))
+	answer, answerErr := io.ReadAll(io.LimitReader(data.Answer.Reader(), limit))
+	return CaseData{
+		ID:        c.ID,
+		Input:     string(input),
+		Answer:    string(answer),
+		Truncated: max(data.Input.Size(), data.Answer.Size()) > limit,
+	}, errors.Join(inputErr, answerErr)
 }

@@ -29,33 +29,42 @@ func (s *server) rejudgeSubmission(ctx context.Context, in *byID) (*body[Submiss
 }
 
 func (s *server) rejudgeProblem(ctx context.Context, in *byName) (*body[Rejudged], error) {
-	if _, err := s.problem(in.Name, http.StatusNotFound); err != nil {
+	p, err := s.acquireProblem(in.Name, http.StatusNotFound)
+	if err != nil {
 		return nil, err
 	}
+	p.Release() // each batch takes the version that is current then
+
 	ctx = context.WithoutCancel(ctx) // a client that gives up must not leave it half done
-	count := 0
-	for before := int64(0); ; {
-		stored, err := s.Store.Page(ctx, in.Name, before, rejudgeBatch)
-		if err != nil || len(stored) == 0 {
-			return &body[Rejudged]{Rejudged{count}}, err
-		}
-		if err := s.rejudge(ctx, in.Name, stored); err != nil {
+	var rejudged Rejudged
+	var before int64
+	for {
+		batch, err := s.Store.Page(ctx, in.Name, before, rejudgeBatch)
+		if err != nil {
 			return nil, err
 		}
-		count, before = count+len(stored), stored[len(stored)-1].Seq
+		if len(batch) == 0 {
+			return &body[Rejudged]{rejudged}, nil
+		}
+		if err := s.rejudge(ctx, in.Name, batch); err != nil {
+			return nil, err
+		}
+		rejudged.Count += len(batch)
+		before = batch[len(batch)-1].Seq
 	}
 }
 
 func (s *server) rejudge(ctx context.Context, name string, submissions []store.Submission) error {
-	p, err := s.problem(name, http.StatusConflict)
+	p, err := s.acquireProblem(name, http.StatusConflict)
 	if err != nil {
 		return err
 	}
+	defer p.Release()
 	digest, err := p.Digest()
 	if err != nil {
 		return err
 	}
-	requestID := callerOf(ctx).requestID
+	requestID := callOf(ctx).requestID
 	s.Log.Info("rejudging", logging.Problem, name, logging.Request, requestID, "count", len(submissions))
 	return s.Queue.Rejudge(ctx, submissions, digest, requestID)
 }

@@ -1,4 +1,9 @@
 // Package daemon is the arbiterd command line.
+//
+// Both serve and worker make a node. It opens the store and the judge, loads the
+// problems, starts the queue, and then listens: serve with every route, and
+// worker with only those for monitoring. SIGHUP reloads the problems. SIGTERM
+// drains the requests and jobs that have begun.
 package daemon
 
 import (
@@ -7,7 +12,6 @@ import (
 	"os"
 	"runtime"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -18,14 +22,18 @@ import (
 // A node is one arbiterd process.
 type node struct {
 	*command.Program
-	serves  bool
-	digests atomic.Pointer[map[string]string] // of the loaded problems, by name
+	serves bool // false for a worker
+	tokens api.Tokens
 
-	listen, data, database string
-	token, adminToken      string
-	workers, maxQueue      int
-	allowUnconfined        bool
+	listen          string
+	data            string
+	database        string
+	workers         int
+	maxQueue        int
+	allowUnconfined bool
 }
+
+const maxWorkers = 1000
 
 // Main runs the command line and returns the exit status.
 func Main() int {
@@ -54,7 +62,7 @@ func serveCommand(program *command.Program) *cobra.Command {
 	cmd.Flags().StringVar(&n.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; any but loopback needs a token")
 	cmd.Flags().StringVar(&n.data, "data", "arbiter-data", "the `folder` of the SQLite database, unless --database is given")
 	cmd.Flags().IntVar(&n.maxQueue, "max-queue", 10_000, "refuse new submissions while this `many` wait")
-	return n.complete(cmd)
+	return n.bind(cmd)
 }
 
 func workerCommand(program *command.Program) *cobra.Command {
@@ -65,17 +73,19 @@ func workerCommand(program *command.Program) *cobra.Command {
 		Example: "  arbiterd worker --database postgres://judge@db/arbiter --problems /srv/problems",
 	}
 	cmd.Flags().StringVar(&n.listen, "metrics-listen", "", "serve /healthz and /metrics on this `address`")
-	return n.complete(cmd)
+	return n.bind(cmd)
 }
 
-func (n *node) complete(cmd *cobra.Command) *cobra.Command {
+// bind adds the flags that both commands have, and makes the command run the node.
+func (n *node) bind(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().StringVar(&n.database, "database", "", "a postgres:// `address`")
 	cmd.Flags().IntVar(&n.workers, "workers", 2*runtime.GOMAXPROCS(0), "take on this `many` programs at once; with 0, judge nothing here")
 	cmd.Flags().BoolVar(&n.allowUnconfined, "allow-unconfined", false, "run programs even where bubblewrap does not work")
 	cmd.Flags().VisitAll(command.FromEnvironment)
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		n.token, n.adminToken = strings.TrimSpace(os.Getenv("ARBITER_TOKEN")), strings.TrimSpace(os.Getenv("ARBITER_ADMIN_TOKEN"))
+		n.tokens.User = strings.TrimSpace(os.Getenv("ARBITER_TOKEN"))
+		n.tokens.Admin = strings.TrimSpace(os.Getenv("ARBITER_ADMIN_TOKEN"))
 		if err := n.checkFlags(); err != nil {
 			return err
 		}
@@ -85,18 +95,23 @@ func (n *node) complete(cmd *cobra.Command) *cobra.Command {
 }
 
 func (n *node) checkFlags() error {
+	minWorkers := 1
+	if n.serves && n.database != "" {
+		minWorkers = 0 // other processes can do the judging
+	}
+	isReachableFromOutside := n.listen != "" && !api.IsLoopback(n.listen)
 	switch {
 	case !n.serves && n.database == "":
 		return errors.New("a worker needs --database; on SQLite, serve does the judging itself")
-	case n.workers < 0 || n.workers > 1000 || n.workers == 0 && (n.database == "" || !n.serves):
-		return errors.New("--workers must be from 1 to 1000, or 0 for serve with --database")
+	case n.workers < minWorkers || n.workers > maxWorkers:
+		return fmt.Errorf("--workers must be from 1 to %d, or 0 for serve with --database", maxWorkers)
 	case n.serves && n.maxQueue < 1:
 		return errors.New("--max-queue must be at least 1")
 	case n.serves && n.listen == "":
 		return errors.New("--listen needs an address, such as 127.0.0.1:8080")
-	case n.token != "" && n.token == n.adminToken:
+	case n.tokens.AreSet() && n.tokens.User == n.tokens.Admin:
 		return errors.New("ARBITER_TOKEN and ARBITER_ADMIN_TOKEN must differ")
-	case n.listen != "" && !api.IsLoopback(n.listen) && n.token == "" && n.adminToken == "":
+	case isReachableFromOutside && !n.tokens.AreSet():
 		return fmt.Errorf("%s is not loopback, so it needs a token; set ARBITER_TOKEN", n.listen)
 	}
 	return nil

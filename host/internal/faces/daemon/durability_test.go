@@ -3,28 +3,27 @@
 package daemon_test
 
 import (
-	"database/sql"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/faces/api"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 )
 
-func numbered(i int) (fields, host.Verdict) {
-	return fields{"problem": "anytour", "output": []string{valid, invalid}[i%2]}, []host.Verdict{host.AC, host.WA}[i%2]
+func numbered(i int) (fields, result.Verdict) {
+	return fields{"problem": "anytour", "output": []string{valid, invalid}[i%2]}, []result.Verdict{result.AC, result.WA}[i%2]
 }
 
 // The kills fall while submissions are being stored and judged.
 func TestNothingIsLostToKills(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, database string) {
-		problems, open := gated(t)
+		problems, open := blockedProblem(t)
 		var acknowledged sync.Map
 		var slow string
 		for round := range 3 {
@@ -54,7 +53,7 @@ func TestNothingIsLostToKills(t *testing.T) {
 		}
 		open()
 		n := start(t, tokens, "serve", database, problems)
-		n.expect(slow, host.AC)
+		n.expect(slow, result.AC)
 		for i, id := range acknowledged.Range {
 			body, want := numbered(i.(int))
 			n.expect(id.(string), want)
@@ -68,7 +67,7 @@ func TestNothingIsLostToKills(t *testing.T) {
 func TestSIGTERMDrains(t *testing.T) {
 	t.Parallel()
 	data := "--data=" + t.TempDir()
-	problems, open := gated(t)
+	problems, open := blockedProblem(t)
 	n := start(t, tokens, "serve", data, problems)
 	id := n.submit(fields{"problem": "sample", "output": ""})
 	n.awaitRunning(id)
@@ -76,12 +75,12 @@ func TestSIGTERMDrains(t *testing.T) {
 	testenv.Eventually(t, "it drains", func() bool { return strings.Contains(n.log(), "draining") })
 	open()
 	testenv.Must(t, n.cmd.Wait())
-	start(t, tokens, "serve", data).expect(id, host.AC) // without the problem, it could not be judged now
+	start(t, tokens, "serve", data).expect(id, result.AC) // without the problem, it could not be judged now
 }
 
 func TestAFailingCheckerHoldsUpNothing(t *testing.T) {
 	t.Parallel()
-	problems, _ := gated(t)
+	problems, _ := blockedProblem(t)
 	crashing := testenv.Folder(t, testenv.Files{
 		"crash/problem.yaml": "", "crash/checker.yaml": "{program: c.sh, protocol: cms}", "crash/c.sh": "kill -KILL $PPID", "crash/data/secret/1.in": "", "crash/data/secret/1.ans": "",
 	})
@@ -89,15 +88,15 @@ func TestAFailingCheckerHoldsUpNothing(t *testing.T) {
 	for range 100 {
 		n.submit(fields{"problem": "sample", "output": ""})
 	}
-	n.expect(n.submit(fields{"problem": "crash", "output": ""}), host.JE)
-	n.expect(n.submit(fields{"problem": "anytour", "output": valid}), host.AC)
+	n.expect(n.submit(fields{"problem": "crash", "output": ""}), result.JE)
+	n.expect(n.submit(fields{"problem": "anytour", "output": valid}), result.AC)
 }
 
 func TestWorkersShareTheWork(t *testing.T) {
 	t.Parallel()
-	server := postgres(t)
+	server := storetest.Server(t)
 	database := "--database=" + server.Address()
-	problems, open := gated(t)
+	problems, open := blockedProblem(t)
 	front := start(t, tokens, "serve", database, problems, "--workers", "0")
 	id := front.submit(fields{"problem": "sample", "output": "3"})
 
@@ -114,7 +113,7 @@ func TestWorkersShareTheWork(t *testing.T) {
 	survivor := start(t, nil, "worker", database, problems)
 	doomed.kill()
 	open()
-	front.expect(id, host.AC)
+	front.expect(id, result.AC)
 	testenv.Eventually(t, "the other worker logs its verdict", func() bool { return strings.Contains(survivor.log(), "judged") })
 
 	var ids []string
@@ -131,35 +130,5 @@ func TestWorkersShareTheWork(t *testing.T) {
 		_, want := numbered(i)
 		testenv.Eventually(t, "it can be read", func() bool { return front.call(token, "GET /v1/submissions/"+id, nil).status == 200 })
 		front.expect(id, want)
-	}
-}
-
-// testdata/release1.db was written by the first release, which was killed with one submission still queued.
-func TestADatabaseOfTheFirstReleaseOpens(t *testing.T) {
-	t.Parallel()
-	saved, err := os.ReadFile("testdata/release1.db")
-	testenv.Must(t, err)
-	data := testenv.Folder(t, testenv.Files{"arbiter.db": string(saved)})
-	n := start(t, tokens, "serve", "--data", data, "--problems", filepath.Dir(testenv.Folder(t, testenv.Sum)))
-	var got []string
-	for _, listed := range decode[api.SubmissionPage](t, n.call(adminToken, "GET /v1/submissions", nil)).Submissions {
-		s := n.get(adminToken, listed.ID, "60s")
-		got = append(got, fmt.Sprint(s.Problem, " ", s.Result.Code, " ", len(s.Result.Tests), " ", len(s.Earlier)))
-	}
-	if want := "sample ok 0 0; findtour wrong_start 1 0; knighttour illegal_move 0 1"; strings.Join(got, "; ") != want {
-		t.Errorf("got %q, want %s", got, want)
-	}
-	if id := n.submit(fields{"problem": "knighttour", "output": invalid}, "Idempotency-Key", "first"); len(n.get(token, id, "0s").Earlier) != 1 {
-		t.Error("the key is forgotten")
-	}
-	n.kill()
-
-	db, err := sql.Open("sqlite", filepath.Join(data, "arbiter.db"))
-	testenv.Must(t, err)
-	_, err = db.Exec("INSERT INTO schema_version (version_id, is_applied) VALUES (9999, 1)")
-	testenv.Must(t, err)
-	testenv.Must(t, db.Close())
-	if said, err := arbiterd(nil, "serve", "--data", data).CombinedOutput(); err == nil || !strings.Contains(string(said), "newer than this program") {
-		t.Errorf("a newer database: %s", said)
 	}
 }

@@ -5,7 +5,6 @@ package daemon_test
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -15,17 +14,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/faces/daemon"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
 // The test binary is also arbiterd, its plugins and its launcher.
 func TestMain(m *testing.M) {
-	host.Init(builtin.Checkers())
+	judge.Init(builtin.Checkers())
 	if os.Getenv("BE_ARBITERD") != "" {
 		os.Exit(daemon.Main())
 	}
@@ -77,6 +78,13 @@ func start(t *testing.T, env []string, args ...string) *node {
 		return n.url != "" || strings.Contains(n.log(), "arbiterd: working")
 	})
 	return n
+}
+
+// in returns the node for use in a subtest, which its failures then end.
+func (n *node) in(t *testing.T) *node {
+	inSubtest := *n
+	inSubtest.t = t
+	return &inSubtest
 }
 
 func (n *node) log() string {
@@ -145,37 +153,27 @@ func (n *node) get(bearer, id, wait string) api.Submission {
 	return decode[api.Submission](n.t, n.call(bearer, "GET /v1/submissions/"+id+"?wait="+wait, nil))
 }
 
-func (n *node) expect(id string, want host.Verdict) {
+func (n *node) expect(id string, want result.Verdict) {
 	n.t.Helper()
 	if s := n.get(adminToken, id, "60s"); s.Result == nil || s.Result.Verdict != want {
 		n.t.Fatalf("want %s, got %+v with %+v\n%s", want, s, s.Result, n.log())
 	}
 }
 
-func postgres(t *testing.T) *testpg.Server {
-	server, err := testpg.Start()
-	if errors.Is(err, testpg.ErrNotInstalled) {
-		testenv.Missing(t, err)
-	}
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
-	return server
-}
-
 // onBothDatabases gives test the flag that names an empty database.
 func onBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	t.Parallel()
 	t.Run("SQLite", func(t *testing.T) { test(t, "--data="+t.TempDir()) })
-	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+postgres(t).Address()) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+storetest.Server(t).Address()) })
 }
 
-// gated returns a folder with the problem "sample", whose checker accepts once open has been called.
-func gated(t *testing.T) (problems string, open func()) {
-	gate := t.TempDir()
+// blockedProblem returns a folder with the problem "sample", whose checker accepts once open has been called.
+func blockedProblem(t *testing.T) (problems string, open func()) {
+	signals := t.TempDir()
 	dir := testenv.Folder(t, testenv.Sum, testenv.Files{
-		"checker.yaml": "{program: c.sh, protocol: cms}", "c.sh": "until test -e " + gate + "/open; do sleep 0.1; done; echo 1",
+		"checker.yaml": "{program: c.sh, protocol: cms}", "c.sh": "until test -e " + signals + "/open; do sleep 0.1; done; echo 1",
 	})
-	return "--problems=" + filepath.Dir(dir), func() { testenv.Write(t, gate, testenv.Files{"open": ""}) }
+	return "--problems=" + filepath.Dir(dir), func() { testenv.Write(t, signals, testenv.Files{"open": ""}) }
 }
 
 func (n *node) awaitRunning(id string) {

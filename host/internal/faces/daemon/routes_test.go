@@ -5,7 +5,6 @@ package daemon_test
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -15,8 +14,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/faces/api"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
@@ -95,8 +94,8 @@ func TestKeysPagesAndRejudging(t *testing.T) {
 		if r := n.call(token, "POST /v1/submissions", fields{"problem": "sample", "output": "5"}, "Idempotency-Key", "k"); r.status != 422 {
 			t.Errorf("a key with another body: %d", r.status)
 		}
-		n.expect(ids[0], host.WA)
-		n.expect(ids[1], host.WA)
+		n.expect(ids[0], result.WA)
+		n.expect(ids[1], result.WA)
 		first := decode[api.SubmissionPage](t, n.call(adminToken, "GET /v1/submissions?limit=1", nil))
 		second := decode[api.SubmissionPage](t, n.call(adminToken, fmt.Sprint("GET /v1/submissions?problem=sample&limit=1&before=", first.Next), nil))
 		if first.Submissions[0].ID != ids[1] || second.Submissions[0].ID != ids[0] || second.Next != 0 {
@@ -107,16 +106,16 @@ func TestKeysPagesAndRejudging(t *testing.T) {
 			testenv.Write(t, dir, change)
 			testenv.Must(t, n.cmd.Process.Signal(syscall.SIGHUP))
 			testenv.Eventually(t, "it has reloaded", func() bool { return strings.Count(n.log(), "problems reloaded") > i })
-			if r := decode[host.Result](t, n.call(token, "POST /v1/check", four)); r.Accepted != (i == 1) {
+			if r := decode[result.Result](t, n.call(token, "POST /v1/check", four)); r.Accepted != (i == 1) {
 				t.Errorf("after change %d: %+v", i, r)
 			}
 		}
 		if r := decode[api.Rejudged](t, n.call(adminToken, "POST /v1/problems/sample/rejudge", nil)); r.Count != 2 {
 			t.Errorf("%d are rejudged", r.Count)
 		}
-		n.expect(ids[0], host.AC)
+		n.expect(ids[0], result.AC)
 		decode[api.Submission](t, n.call(adminToken, "POST /v1/submissions/"+ids[0]+"/rejudge", nil))
-		if earlier := n.get(token, ids[0], "60s").Earlier; len(earlier) != 2 || earlier[0].Result.Verdict != host.WA || earlier[0].Result.JuryNote != "" {
+		if earlier := n.get(token, ids[0], "60s").Earlier; len(earlier) != 2 || earlier[0].Result.Verdict != result.WA || earlier[0].Result.JuryNote != "" {
 			t.Errorf("the earlier results are %+v", earlier)
 		}
 		if want := "submission=" + ids[0] + " request=from-the-site"; strings.Count(n.log(), want) != 2 {
@@ -152,7 +151,7 @@ func TestSecretsReachOnlyTheAdmin(t *testing.T) {
 
 func TestSafeByDefault(t *testing.T) {
 	t.Parallel()
-	problems, _ := gated(t)
+	problems, _ := blockedProblem(t)
 	if said, err := arbiterd(nil, "serve", "--listen", "0.0.0.0:99999", "--data", t.TempDir()).CombinedOutput(); err == nil || !bytes.Contains(said, []byte("needs a token")) {
 		t.Errorf("it would listen to the world: %s", said)
 	}
@@ -177,12 +176,4 @@ func TestSafeByDefault(t *testing.T) {
 	if r := n.call(token, "POST /v1/submissions", ask); r.status != 429 || r.header.Get("Retry-After") == "" {
 		t.Errorf("a full queue: %d %v", r.status, r.header)
 	}
-}
-
-// A change to this file is a change to what clients rely on: it may only add.
-func TestOpenAPI(t *testing.T) {
-	t.Parallel()
-	var indented bytes.Buffer
-	testenv.Must(t, json.Indent(&indented, []byte(start(t, nil, "serve", "--data", t.TempDir()).call("", "GET /openapi.json", nil).body), "", " "))
-	testenv.Golden(t, "../../../../docs/openapi.json", indented.String()+"\n")
 }

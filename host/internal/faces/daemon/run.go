@@ -3,20 +3,17 @@ package daemon
 import (
 	"context"
 	"errors"
-	"maps"
 	"net"
 	"net/http"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"golang.org/x/net/netutil"
 
-	"github.com/arbiter/arbiter/host"
-	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
@@ -36,53 +33,36 @@ func (n *node) run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	n.Options.SnapshotProblems, n.Options.RequireConfinement = true, !n.allowUnconfined
-	if db.Postgres == nil {
-		n.Options.PrivateDirs = []string{n.data}
-	}
-	judge, err := host.Open(host.Options(n.Options))
+	j, err := n.openJudge(db)
 	if err != nil {
 		return err
 	}
-	defer judge.Close()
-	if _, err := judge.LanguageOf(host.Submission{}); !errors.Is(err, host.ErrUnknownLanguage) {
-		return err // the file of languages is broken
-	}
-	n.loadProblems(judge)
-	config := api.Config{Judge: judge, Store: db, Metrics: metrics.New(judge, db), Log: n.Log, Token: n.token, AdminToken: n.adminToken, Stopping: ctx}
-	work := queue.Config{Store: db, Judge: judge, Metrics: config.Metrics, Log: n.Log, Digests: n.heldDigests, MaxDepth: n.maxQueue, Works: n.workers > 0, Programs: n.workers}
-	if work.Works && !n.allowUnconfined && judge.Confinement().Unavailable != nil {
-		n.Log.Warn(errUnconfined.Error(), "reason", judge.Confinement().Unavailable)
-		config.NoPrograms = errUnconfined
-		if db.Postgres != nil {
-			work.Programs = 0 // they are left to workers that can confine them
-		}
-	}
+	problems := &problemSet{judge: j, store: db, log: n.Log}
+	problems.load()
+
 	var listener net.Listener
 	if n.listen != "" {
-		if listener, err = net.Listen("tcp", n.listen); err != nil {
+		listener, err = net.Listen("tcp", n.listen)
+		if err != nil {
 			return err
 		}
 		defer listener.Close()
 	}
-	if config.Queue, err = queue.Start(ctx, work); err != nil {
+	config, err := n.startQueue(ctx, j, db)
+	if err != nil {
 		return err
 	}
-	server, failed := n.serve(listener, config)
+	server := n.newServer(config)
+	failed := n.serve(server, listener)
 	for err == nil && ctx.Err() == nil {
 		select {
 		case <-hangUps:
-			n.reload(ctx, judge, db)
+			problems.reload(ctx)
 		case err = <-failed:
 		case <-ctx.Done():
 		}
 	}
-	n.Log.Info("draining")
-	drained := make(chan error, 1)
-	go func() { drained <- config.Queue.Stop() }()
-	patience, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	return errors.Join(err, server.Shutdown(patience), <-drained)
+	return errors.Join(err, n.drain(server, config.Queue))
 }
 
 // openStore also takes the secrets out of the environment, which the builds of validators inherit.
@@ -98,56 +78,89 @@ func (n *node) openStore() (*store.Store, error) {
 	return store.OpenSQLite(n.data)
 }
 
-func (n *node) serve(listener net.Listener, config api.Config) (*http.Server, <-chan error) {
-	server := &http.Server{
-		Handler: api.NewForWorker(config), MaxHeaderBytes: 16 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 10 * time.Minute, IdleTimeout: time.Minute,
-		ErrorLog: n.Log.StandardLogger(&hclog.StandardLoggerOptions{ForceLevel: hclog.Warn}),
+func (n *node) openJudge(db *store.Store) (*judge.Judge, error) {
+	n.Options.SnapshotProblems = true
+	n.Options.RequireConfinement = !n.allowUnconfined
+	if !db.IsShared() {
+		n.Options.PrivateDirs = []string{n.data}
 	}
+	j, err := n.Judge()
+	if err != nil {
+		return nil, err
+	}
+	// An empty submission has no language, so any other error means that the file of languages is broken.
+	if _, err := j.LanguageOf(judge.Submission{}); err != nil && !errors.Is(err, judge.ErrUnknownLanguage) {
+		return nil, err
+	}
+	return j, nil
+}
+
+// startQueue returns the queue, with everything else that the routes work with.
+func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store) (api.Config, error) {
+	routes := api.Config{
+		Judge:    j,
+		Store:    db,
+		Metrics:  metrics.New(db, j.Restarts),
+		Log:      n.Log,
+		Tokens:   n.tokens,
+		Stopping: ctx,
+	}
+	work := queue.Config{
+		Judge:        j,
+		Store:        db,
+		Metrics:      routes.Metrics,
+		Log:          n.Log,
+		MaxDepth:     n.maxQueue,
+		IsWorker:     n.workers > 0,
+		ProgramSlots: n.workers,
+	}
+	mustConfine := work.IsWorker && !n.allowUnconfined
+	if mustConfine && j.Confinement().Unavailable != nil {
+		n.Log.Warn(errUnconfined.Error(), "reason", j.Confinement().Unavailable)
+		routes.NoPrograms = errUnconfined
+		if db.IsShared() {
+			work.ProgramSlots = 0 // they are left to workers that can confine them
+		}
+	}
+	var err error
+	routes.Queue, err = queue.Start(ctx, work)
+	return routes, err
+}
+
+func (n *node) newServer(config api.Config) *http.Server {
+	newHandler := api.NewForWorker
 	if n.serves {
-		server.Handler = api.New(config)
+		newHandler = api.New
 	}
-	failed := make(chan error, 1)
+	return &http.Server{
+		Handler:           newHandler(config),
+		MaxHeaderBytes:    16 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      10 * time.Minute,
+		IdleTimeout:       time.Minute,
+		ErrorLog:          n.Log.StandardLogger(&hclog.StandardLoggerOptions{ForceLevel: hclog.Warn}),
+	}
+}
+
+// serve answers requests in the background, if there is a listener. The channel tells why that ended.
+func (n *node) serve(server *http.Server, listener net.Listener) <-chan error {
 	if listener == nil {
 		n.Log.Info("working")
-		return server, failed
+		return nil
 	}
 	n.Log.Info("listening", "url", "http://"+listener.Addr().String())
+	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
-	return server, failed
+	return failed
 }
 
-func (n *node) heldDigests() []string { return slices.Collect(maps.Values(*n.digests.Load())) }
-
-// loadProblems notes, and returns, the digest of each problem that loads.
-func (n *node) loadProblems(judge *host.Judge) map[string]string {
-	digests := map[string]string{}
-	for _, name := range judge.Problems() {
-		p, err := judge.Problem(name)
-		if err == nil {
-			digests[name], err = p.Digest()
-		}
-		if err != nil {
-			n.Log.Error("problem not loaded", logging.Problem, name, logging.Error, err)
-		}
-	}
-	n.digests.Store(&digests)
-	return digests
-}
-
-// reload also moves the submissions that wait for a replaced problem on to its successor.
-func (n *node) reload(ctx context.Context, judge *host.Judge, db *store.Store) {
-	before := *n.digests.Load()
-	if err := judge.Reload(); err != nil {
-		n.Log.Error("a broken problem stays as it was", logging.Error, err)
-	}
-	after := n.loadProblems(judge)
-	for name, digest := range after {
-		if old, known := before[name]; known && old != digest {
-			if err := db.Retarget(ctx, name, old, digest); err != nil {
-				n.Log.Error("waiting submissions still ask for the old problem; rejudge it", logging.Problem, name, logging.Error, err)
-			}
-		}
-	}
-	n.Log.Info("problems reloaded", "count", len(after))
+// drain lets the requests and the jobs that have begun finish, side by side.
+func (n *node) drain(server *http.Server, q *queue.Queue) error {
+	n.Log.Info("draining")
+	stopped := make(chan error, 1)
+	go func() { stopped <- q.Stop() }()
+	ctx, cancel := context.WithTimeout(context.Background(), queue.DrainTime)
+	defer cancel()
+	return errors.Join(server.Shutdown(ctx), <-stopped)
 }

@@ -8,25 +8,35 @@ import (
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
+// A result from this process wakes a waiter at once. One from another is found by polling, with backoff.
+const (
+	firstPoll   = 10 * time.Millisecond
+	slowestPoll = 500 * time.Millisecond
+)
+
 // Wait returns a submission's rounds when the latest is done, or as they stand when stop closes.
 func (q *Queue) Wait(ctx context.Context, id string, stop <-chan struct{}) ([]store.Judging, error) {
 	woken := q.waiters.add(id)
 	defer q.waiters.remove(id, woken)
-	// A result from this process wakes it at once. One from another is found by asking.
-	for pause := 10 * time.Millisecond; ; pause = min(pause*3/2, 500*time.Millisecond) {
-		rounds, err := q.Store.Judgings(ctx, id)
-		if err != nil || len(rounds) == 0 || rounds[len(rounds)-1].Status == store.Done {
+	for delay := firstPoll; ; delay = min(delay*3/2, slowestPoll) {
+		rounds, err := q.config.Store.Judgings(ctx, id)
+		if err != nil || !hasOpenRound(rounds) {
 			return rounds, err
 		}
 		select {
 		case <-woken:
-		case <-time.After(pause):
+		case <-time.After(delay):
 		case <-stop:
 			return rounds, nil
 		}
 	}
 }
 
+func hasOpenRound(rounds []store.Judging) bool {
+	return len(rounds) > 0 && rounds[len(rounds)-1].Status != store.Done
+}
+
+// waiters are the calls of Wait that are under way, by submission.
 type waiters struct {
 	mu   sync.Mutex
 	byID map[string]map[chan struct{}]bool

@@ -5,27 +5,28 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
 const (
-	// triesForJudgeError is how often a judge error that may pass is tried.
-	triesForJudgeError = 3
-	retryPause         = time.Second
-	snoozeTime         = 3 * time.Second
-	// quickJob is how long a job may take before it is worth a write to show it as running.
-	quickJob = 50 * time.Millisecond
+	// maxTransientAttempts is how often a transient judge error is tried before it becomes the result.
+	maxTransientAttempts = 3
+	retryDelay           = time.Second
+	// snoozeDelay is how long a job that cannot be judged here and now stays out of the queue.
+	snoozeDelay = 3 * time.Second
+	// showRunningAfter is how long a job may take before it is worth a write to show it as running.
+	showRunningAfter = 50 * time.Millisecond
 )
 
-// lostProblemTime is long enough for a machine to restart. Tests shorten it.
-var lostProblemTime = 10 * time.Minute
-
+// jobArgs are stored with each job, so their JSON and their kind must not change.
 type jobArgs struct {
 	Submission string `json:"submission"`
 	Round      int    `json:"round"`
@@ -33,112 +34,157 @@ type jobArgs struct {
 
 func (jobArgs) Kind() string { return "judge" }
 
+// A worker judges the jobs that River hands to this process.
 type worker struct {
 	river.WorkerDefaults[jobArgs]
-	queue *Queue
+	Config
+	waiters *waiters
+	limiter limiter
+	active  sync.Map // the ids of the jobs that are under way
+
+	lostProblemTimeout time.Duration
+	lostSince          sync.Map // by digest, the time since which no process has had it
+	warnedAt           sync.Map // by problem, when its mismatch was last logged
 }
 
-func (*worker) NextRetry(*river.Job[jobArgs]) time.Time { return time.Now().Add(retryPause) }
+// A task is one open round of a submission.
+type task struct {
+	submission store.Submission
+	judging    store.Judging
+}
 
+func (*worker) NextRetry(*river.Job[jobArgs]) time.Time { return time.Now().Add(retryDelay) }
+
+func (w *worker) isWorkingOn(jobID int64) bool {
+	_, isActive := w.active.Load(jobID)
+	return isActive
+}
+
+// Work returns nil when the round has its result. Any error has River run the job again.
 func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
-	q, id := w.queue, job.Args.Submission
-	q.active.Store(job.ID, true)
-	defer q.active.Delete(job.ID)
-	s, submissionErr := q.Store.Submission(ctx, id)
-	rounds, roundsErr := q.Store.Judgings(ctx, id)
-	if errors.Is(submissionErr, store.ErrNotFound) {
-		return nil // an operator has deleted it
-	} else if err := errors.Join(submissionErr, roundsErr); err != nil {
+	w.active.Store(job.ID, true)
+	defer w.active.Delete(job.ID)
+	t, err := w.openTask(ctx, job.Args)
+	if err != nil || t == nil {
 		return err
 	}
-	i := slices.IndexFunc(rounds, func(j store.Judging) bool { return j.Round == job.Args.Round })
-	if i < 0 || rounds[i].Status == store.Done {
-		return nil
-	}
-	judging := rounds[i]
-	if !q.hasProblem(s.Problem, judging.Digest) {
-		return q.leaveToOthers(ctx, s, judging)
-	}
-	leave, admitted := q.gates.enter(s.Problem, job.Queue == outputQueue)
-	if !admitted {
-		return river.JobSnooze(snoozeTime)
-	}
 	began := time.Now()
-	result, err := q.judge(logging.WithRequest(ctx, judging.RequestID), s, judging.Round)
-	leave(result.Code == "checker_timeout" || result.Code == "checker_crashed" || result.Code == "checker_unavailable")
-	// A checker's own error would come again, and a hang has been tried twice already.
-	if mayPass := result.Verdict == host.JE && result.Code != "checker_error" && result.Code != "checker_timeout"; mayPass && job.Attempt < triesForJudgeError {
-		err = errors.New(result.Message)
+	judged, err := w.judge(logging.WithRequest(ctx, t.judging.RequestID), t)
+	switch {
+	case errors.Is(err, errOtherVersion):
+		return w.leaveToOthers(ctx, t)
+	case errors.Is(err, errNoSlot):
+		return river.JobSnooze(snoozeDelay)
+	case err != nil:
+		return w.retry(ctx, t, err)
+	case judged.IsTransient() && job.Attempt < maxTransientAttempts:
+		return w.retry(ctx, t, errors.New(judged.Message))
 	}
-	if err != nil {
-		return errors.Join(err, q.Store.SetStatus(context.WithoutCancel(ctx), id, judging.Round, store.Queued))
-	}
-	judging.Result = &result
-	return q.finish(ctx, id, judging, time.Since(began))
+	return w.finish(ctx, t, judged, time.Since(began))
 }
 
-// hasProblem is always true on SQLite, where there is no other copy to wait for.
-func (q *Queue) hasProblem(name, digest string) bool {
-	if q.Store.Postgres == nil {
-		return true
+// openTask returns nil if there is nothing left to do.
+func (w *worker) openTask(ctx context.Context, args jobArgs) (*task, error) {
+	submission, err := w.Store.Submission(ctx, args.Submission)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil // an operator has deleted it
 	}
-	p, err := q.Judge.Problem(name)
 	if err != nil {
-		return false
+		return nil, err
 	}
-	own, err := p.Digest()
-	return err == nil && own == digest
+	rounds, err := w.Store.Judgings(ctx, args.Submission)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(rounds, func(j store.Judging) bool { return j.Round == args.Round })
+	if i < 0 || rounds[i].Status == store.Done {
+		return nil, nil
+	}
+	return &task{submission: submission, judging: rounds[i]}, nil
 }
 
-// leaveToOthers snoozes a job whose problem differs here. If no process has had
-// the right copy for a long time, the job ends as a judge error that says so.
-func (q *Queue) leaveToOthers(ctx context.Context, s store.Submission, judging store.Judging) error {
-	q.gates.onceInAWhile(s.Problem, func() {
-		q.Log.Warn("this copy of the problem differs from the one submitted against, so its submissions are left to other workers", logging.Problem, s.Problem)
+var errNoSlot = errors.New("the problem has no free slot")
+
+// judge holds one version of the problem from start to end. It fails only if the job should run again.
+func (w *worker) judge(ctx context.Context, t *task) (result.Result, error) {
+	p, err := w.acquireProblem(t)
+	if errors.Is(err, errOtherVersion) {
+		return result.Result{}, err
+	}
+	if err != nil {
+		return w.resultOfError(ctx, t, err)
+	}
+	defer p.Release()
+	var judged result.Result
+	hadSlot := w.limiter.run(t.submission.Problem, !t.submission.IsProgram(), func() bool {
+		judged, err = w.judgeOn(ctx, p, t)
+		return judged.IsCheckerDown()
 	})
-	if held, err := q.Store.IsHeld(ctx, judging.Digest); err != nil || held {
-		q.unheld.Delete(judging.Digest)
-		return river.JobSnooze(snoozeTime)
+	if !hadSlot {
+		return judged, errNoSlot
 	}
-	stored, _ := q.unheld.LoadOrStore(judging.Digest, time.Now())
-	if since, _ := stored.(time.Time); time.Since(since) < lostProblemTime {
-		return river.JobSnooze(snoozeTime)
-	}
-	judging.Result = &host.Result{
-		Problem: s.Problem, Case: s.Case, Language: s.Language, Verdict: host.JE, Code: "problem_changed",
-		Message: "no worker has the problem as it was when this was submitted; rejudge it",
-	}
-	return q.finish(ctx, s.ID, judging, 0)
+	return judged, err
 }
 
-// judge fails only if the job should simply run again.
-func (q *Queue) judge(ctx context.Context, s store.Submission, round int) (result host.Result, err error) {
-	content, err := q.Store.Content(ctx, s.ID)
+func (w *worker) judgeOn(ctx context.Context, p *judge.Problem, t *task) (result.Result, error) {
+	s := t.submission
+	content, err := w.Store.Content(ctx, s.ID)
 	if err != nil {
-		return result, err
+		return result.Result{}, err
 	}
-	defer time.AfterFunc(quickJob, func() { _ = q.Store.SetStatus(ctx, s.ID, round, store.Running) }).Stop()
-	if s.Language == "" {
-		result, err = q.Judge.Check(ctx, host.Request{ID: s.ID, Problem: s.Problem, Case: s.Case, Output: bytes.NewReader(content), Explain: s.WantsFigure})
+	showRunning := time.AfterFunc(showRunningAfter, func() {
+		_ = w.Store.SetStatus(ctx, s.ID, t.judging.Round, store.Running) // it is only for show
+	})
+	defer showRunning.Stop()
+	var judged result.Result
+	if s.IsProgram() {
+		program := judge.Submission{ID: s.ID, Source: content, Filename: s.Filename, Language: s.Language, Explain: s.WantsFigure}
+		judged, err = w.Judge.RunOn(ctx, p, program)
 	} else {
-		result, err = q.Judge.Run(ctx, host.Submission{ID: s.ID, Problem: s.Problem, Source: content, Filename: s.Filename, Language: s.Language, Explain: s.WantsFigure})
+		output := judge.Request{ID: s.ID, Case: s.Case, Output: bytes.NewReader(content), Explain: s.WantsFigure}
+		judged, err = w.Judge.CheckOn(ctx, p, output)
 	}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, host.ErrClosed) { // its problem, case or language is gone
-		return host.Result{Problem: s.Problem, Case: s.Case, Verdict: host.JE, Code: "bad_request", Message: err.Error()}, nil
+	if err != nil {
+		return w.resultOfError(ctx, t, err)
 	}
-	return result, err
+	return judged, nil
 }
 
-func (q *Queue) finish(ctx context.Context, id string, judging store.Judging, took time.Duration) error {
-	recorded, err := q.Store.Finish(context.WithoutCancel(ctx), id, judging)
+// resultOfError turns an error of the judge into a result, unless the process is stopping.
+func (w *worker) resultOfError(ctx context.Context, t *task, err error) (result.Result, error) {
+	if ctx.Err() != nil || errors.Is(err, judge.ErrClosed) {
+		return result.Result{}, err
+	}
+	couldNotCopyProblem := errors.Is(err, judge.ErrBrokenProblem) && w.Judge.Health() != nil
+	if couldNotCopyProblem {
+		return t.judgeError(result.CodeHostError, err), nil
+	}
+	return t.judgeError(result.CodeBadRequest, err), nil // its problem, case or language is gone
+}
+
+func (t *task) judgeError(code result.Code, err error) result.Result {
+	s := t.submission
+	return result.Result{Problem: s.Problem, Case: s.Case, Language: s.Language}.JudgeError(code, err)
+}
+
+// retry shows the round as queued again, and returns the cause for River to record.
+func (w *worker) retry(ctx context.Context, t *task, cause error) error {
+	err := w.Store.SetStatus(context.WithoutCancel(ctx), t.submission.ID, t.judging.Round, store.Queued)
+	return errors.Join(cause, err)
+}
+
+func (w *worker) finish(ctx context.Context, t *task, judged result.Result, took time.Duration) error {
+	id := t.submission.ID
+	t.judging.Result = &judged
+	recorded, err := w.Store.Finish(context.WithoutCancel(ctx), id, t.judging)
 	if err != nil {
 		return err
 	}
 	if !recorded {
 		return river.JobSnooze(0) // the next run sees whether it is done, or is for a new digest
 	}
-	q.Metrics.Observe(judging.Result, took)
-	q.Log.Debug("result stored", logging.Submission, id, logging.Request, judging.RequestID, "round", judging.Round)
-	q.waiters.wake(id)
+	w.Metrics.Observe(&judged, took)
+	w.Log.Debug("result stored", logging.Submission, id, logging.Request, t.judging.RequestID, "round", t.judging.Round)
+	w.waiters.wake(id)
 	return nil
 }

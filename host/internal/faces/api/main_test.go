@@ -1,0 +1,76 @@
+//go:build linux
+
+package api
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/queue"
+	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
+	"github.com/arbiter/arbiter/plugin/builtin"
+)
+
+func TestMain(m *testing.M) {
+	judge.Init(builtin.Checkers())
+	os.Exit(m.Run())
+}
+
+var testTokens = Tokens{User: "token-for-tests", Admin: "admin-for-tests"}
+
+// newTestServer has every route and the bundled problems. Its submissions stay queued.
+func newTestServer(t *testing.T, tokens Tokens) *server {
+	t.Helper()
+	j, err := judge.Open(judge.Options{CacheDir: t.TempDir()})
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, j.Close()) })
+	db := storetest.SQLite(t)
+	config := Config{Judge: j, Store: db, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), Tokens: tokens, Stopping: t.Context()}
+	config.Queue, err = queue.Start(t.Context(), queue.Config{Store: db, Judge: j, Metrics: config.Metrics, Log: config.Log, MaxDepth: 100})
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, config.Queue.Stop()) })
+	s := newServer(config)
+	s.addServiceRoutes()
+	return s
+}
+
+// A caller is what a request says of where it comes from.
+type caller struct{ token, origin, host string }
+
+// send passes "METHOD /path" through the middleware and the mux, without a network.
+func (c caller) send(s *server, request, body string) *httptest.ResponseRecorder {
+	method, path, _ := strings.Cut(request, " ")
+	r := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body))
+	r.Header.Set("Content-Type", "application/json")
+	if c.token != "" {
+		r.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	if c.origin != "" {
+		r.Header.Set("Origin", c.origin)
+	}
+	if c.host != "" {
+		r.Host = c.host
+	}
+	answer := httptest.NewRecorder()
+	s.handler().ServeHTTP(answer, r)
+	return answer
+}
+
+func expectStatus(t *testing.T, answer *httptest.ResponseRecorder, want int) {
+	t.Helper()
+	if answer.Code != want {
+		t.Errorf("got %d, want %d: %.300s", answer.Code, want, answer.Body)
+	}
+	isDocument := answer.Header().Get("Content-Type") == "application/problem+json"
+	if want >= http.StatusBadRequest && !isDocument {
+		t.Errorf("the error is no problem document: %.300s", answer.Body)
+	}
+}
