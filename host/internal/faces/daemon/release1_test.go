@@ -1,0 +1,142 @@
+//go:build linux
+
+package daemon_test
+
+import (
+	"database/sql"
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/arbiter/arbiter/host/internal/faces/api"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+// The submissions of testdata/release1.db. Release 1 wrote that file, and was
+// killed while it judged the last of them. It is never regenerated.
+const (
+	rejudgedOutput = "j72uxycg5x4fi4alzwtz7zulls" // to knighttour, with the key "first"
+	judgedProgram  = "lzyag7wfvjlsczinny6tk5megu" // to findtour
+	waitingOutput  = "2exsjvnoga3dhaypjn3wnckauu" // to sample
+)
+
+// release1Data returns a data folder with a copy of release 1's database, and a way to query that.
+func release1Data(t *testing.T) (string, *sql.DB) {
+	t.Helper()
+	saved, err := os.ReadFile("testdata/release1.db")
+	testenv.Must(t, err)
+	data := testenv.Folder(t, testenv.Files{"arbiter.db": string(saved)})
+	db, err := sql.Open("sqlite", filepath.Join(data, "arbiter.db"))
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, db.Close()) })
+	return data, db
+}
+
+// A round is a result as JSON, and when it was given in milliseconds.
+type round struct {
+	JudgedAt int64
+	Result   any
+}
+
+func newRound(t *testing.T, judgedAt int64, encoded []byte) round {
+	r := round{JudgedAt: judgedAt}
+	testenv.Must(t, json.Unmarshal(encoded, &r.Result))
+	return r
+}
+
+// storedRounds reads release 1's own copy, which no arbiterd has opened.
+func storedRounds(t *testing.T, id string) (rounds []round) {
+	_, db := release1Data(t)
+	rows, err := db.Query("SELECT finished_at, result FROM judgings WHERE submission_id = ? ORDER BY round", id)
+	testenv.Must(t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var judgedAt int64
+		var encoded []byte
+		testenv.Must(t, rows.Scan(&judgedAt, &encoded))
+		rounds = append(rounds, newRound(t, judgedAt, encoded))
+	}
+	testenv.Must(t, rows.Err())
+	return rounds
+}
+
+func servedRounds(t *testing.T, s api.Submission) (rounds []round) {
+	for _, served := range append(s.Earlier, api.Earlier{JudgedAt: s.JudgedAt, Result: s.Result}) {
+		encoded, err := json.Marshal(served.Result)
+		testenv.Must(t, err)
+		rounds = append(rounds, newRound(t, served.JudgedAt.UnixMilli(), encoded))
+	}
+	return rounds
+}
+
+func TestRelease1sDatabaseIsUsed(t *testing.T) {
+	t.Parallel()
+	data, _ := release1Data(t)
+	n := start(t, tokens, "serve", "--data", data, "--problems", filepath.Dir(testenv.Folder(t, testenv.Sum)))
+
+	t.Run("the waiting submission is judged", func(t *testing.T) {
+		n.in(t).expect(waitingOutput, result.AC)
+	})
+	t.Run("results come back as they were stored, and are not judged again", func(t *testing.T) {
+		for _, id := range []string{rejudgedOutput, judgedProgram} {
+			if diff := cmp.Diff(storedRounds(t, id), servedRounds(t, n.in(t).get(adminToken, id, "0s"))); diff != "" {
+				t.Errorf("%s, as stored (-) and as served (+):\n%s", id, diff)
+			}
+			if strings.Contains(n.log(), id) {
+				t.Errorf("%s was worked on:\n%s", id, n.log())
+			}
+		}
+	})
+	t.Run("keys hold", func(t *testing.T) {
+		if id := n.in(t).submit(fields{"problem": "knighttour", "output": invalid}, "Idempotency-Key", "first"); id != rejudgedOutput {
+			t.Errorf("the same body made the submission %s", id)
+		}
+		r := n.in(t).call(token, "POST /v1/submissions", fields{"problem": "knighttour", "output": valid}, "Idempotency-Key", "first")
+		if r.status != http.StatusUnprocessableEntity {
+			t.Errorf("another body got %d", r.status)
+		}
+	})
+	t.Run("a new submission is listed before the old", func(t *testing.T) {
+		added := n.in(t).submit(fields{"problem": "sample", "output": "3"})
+		var listed []string
+		for _, s := range decode[api.SubmissionPage](t, n.in(t).call(adminToken, "GET /v1/submissions", nil)).Submissions {
+			listed = append(listed, s.ID)
+		}
+		if diff := cmp.Diff([]string{added, waitingOutput, judgedProgram, rejudgedOutput}, listed); diff != "" {
+			t.Error(diff)
+		}
+	})
+	t.Run("a stored source is judged again on request", func(t *testing.T) {
+		testenv.Need(t, "python3", "bwrap")
+		decode[api.Submission](t, n.in(t).call(adminToken, "POST /v1/submissions/"+judgedProgram+"/rejudge", nil))
+		s := n.in(t).get(adminToken, judgedProgram, "60s")
+		if s.Result == nil || s.Result.Code != "wrong_start" || len(s.Earlier) != 1 {
+			t.Fatalf("got %+v with %+v", s, s.Result)
+		}
+		stored, served := storedRounds(t, judgedProgram), servedRounds(t, s)
+		if !cmp.Equal(stored[0], served[0]) {
+			t.Errorf("the earlier result is now %+v", served[0])
+		}
+		// This is also the control: the comparison tells a fresh result from the stored one.
+		if cmp.Equal(stored[0], served[1]) {
+			t.Error("the new result is a copy of the old")
+		}
+	})
+}
+
+func TestANewerDatabaseIsRefused(t *testing.T) {
+	t.Parallel()
+	data, db := release1Data(t)
+	_, err := db.Exec("INSERT INTO schema_version (version_id, is_applied) VALUES (9999, 1)")
+	testenv.Must(t, err)
+	said, err := arbiterd(nil, "serve", "--data", data).CombinedOutput()
+	if err == nil || !strings.Contains(string(said), "newer than this program") {
+		t.Errorf("got %v: %s", err, said)
+	}
+}
