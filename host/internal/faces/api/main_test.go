@@ -15,7 +15,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
-	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
+	"github.com/arbiter/arbiter/host/internal/uses/store"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -32,7 +32,9 @@ func newTestServer(t *testing.T, tokens Tokens) *server {
 	j, err := judge.Open(judge.Options{CacheDir: t.TempDir()})
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, j.Close()) })
-	db := storetest.SQLite(t)
+	db, err := store.OpenSQLite(t.TempDir())
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, db.Close()) })
 	config := Config{Judge: j, Store: db, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), Tokens: tokens, Stopping: t.Context()}
 	config.Queue, err = queue.Start(t.Context(), queue.Config{Store: db, Judge: j, Metrics: config.Metrics, Log: config.Log, MaxDepth: 100})
 	testenv.Must(t, err)

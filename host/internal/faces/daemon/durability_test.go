@@ -13,7 +13,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
-	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 )
 
 func numbered(i int) (fields, result.Verdict) {
@@ -94,7 +93,7 @@ func TestAFailingCheckerHoldsUpNothing(t *testing.T) {
 
 func TestWorkersShareTheWork(t *testing.T) {
 	t.Parallel()
-	server := storetest.Server(t)
+	server := startPostgres(t)
 	database := "--database=" + server.Address()
 	problems, open := blockedProblem(t)
 	front := start(t, tokens, "serve", database, problems, "--workers", "0")

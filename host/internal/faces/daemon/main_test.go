@@ -5,6 +5,7 @@ package daemon_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -20,7 +21,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
-	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -160,11 +160,22 @@ func (n *node) expect(id string, want result.Verdict) {
 	}
 }
 
+func startPostgres(t *testing.T) *testpg.Server {
+	t.Helper()
+	server, err := testpg.Start()
+	if errors.Is(err, testpg.ErrNotInstalled) {
+		testenv.Missing(t, err)
+	}
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
+	return server
+}
+
 // onBothDatabases gives test the flag that names an empty database.
 func onBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	t.Parallel()
 	t.Run("SQLite", func(t *testing.T) { test(t, "--data="+t.TempDir()) })
-	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+storetest.Server(t).Address()) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+startPostgres(t).Address()) })
 }
 
 // blockedProblem returns a folder with the problem "sample", whose checker accepts once open has been called.

@@ -3,6 +3,7 @@
 package metrics_test
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,11 +14,13 @@ import (
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
-	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 )
 
 func TestMetrics(t *testing.T) {
-	db := storetest.SQLite(t)
+	db, err := store.OpenSQLite(t.TempDir())
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, db.Close()) })
+	testenv.Must(t, db.Migrate(t.Context(), func(context.Context) error { return nil }))
 	m := metrics.New(db, func() int64 { return 7 })
 	expect := func(t *testing.T, lines ...string) {
 		t.Helper()

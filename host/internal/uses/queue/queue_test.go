@@ -18,7 +18,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
-	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -64,7 +63,7 @@ func work(t *testing.T, q *Queue, id string, attempt int) (*result.Result, error
 }
 
 func TestASubmissionGetsOneResult(t *testing.T) {
-	storetest.OnBoth(t, func(t *testing.T, db *store.Store) {
+	onBothDatabases(t, func(t *testing.T, db *store.Store) {
 		q, digest := start(t, db, nil)
 		id := submit(t, q, "sample", digest)
 		t.Run("its job judges it", func(t *testing.T) {
@@ -87,7 +86,7 @@ func TestASubmissionGetsOneResult(t *testing.T) {
 }
 
 func TestAFullQueueStoresNothing(t *testing.T) {
-	db := storetest.SQLite(t)
+	db := openSQLite(t)
 	q, digest := start(t, db, nil)
 	for range q.config.MaxDepth {
 		submit(t, q, "sample", digest)
@@ -112,7 +111,7 @@ func TestOnlyTransientJudgeErrorsAreTriedAgain(t *testing.T) {
 		{"a checker's own error is tried once", "exit 1", 1, result.CodeCheckerError},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			q, digest := start(t, storetest.SQLite(t), testenv.Files{"checker.yaml": "{program: c.sh, protocol: cms}", "c.sh": c.checker})
+			q, digest := start(t, openSQLite(t), testenv.Files{"checker.yaml": "{program: c.sh, protocol: cms}", "c.sh": c.checker})
 			id := submit(t, q, "sample", digest)
 			for attempt := 1; attempt < c.attempts; attempt++ {
 				if r, err := work(t, q, id, attempt); err == nil || r != nil {
@@ -129,7 +128,7 @@ func TestOnlyTransientJudgeErrorsAreTriedAgain(t *testing.T) {
 func TestAProblemThatCannotBeCopiedIsTheHostsFault(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	q, digest := start(t, storetest.SQLite(t), nil)
+	q, digest := start(t, openSQLite(t), nil)
 	id := submit(t, q, "sample", digest)
 	testenv.Must(t, os.RemoveAll(temp))
 	testenv.Must(t, os.Symlink(temp+"-gone", temp)) // so that it cannot be made again
@@ -143,20 +142,20 @@ func TestAProblemThatCannotBeCopiedIsTheHostsFault(t *testing.T) {
 
 func TestAnotherVersionOfTheProblem(t *testing.T) {
 	t.Run("on SQLite the present version judges", func(t *testing.T) {
-		q, _ := start(t, storetest.SQLite(t), nil)
+		q, _ := start(t, openSQLite(t), nil)
 		if r, err := work(t, q, submit(t, q, "sample", "older"), 1); err != nil || r == nil || !r.Accepted {
 			t.Errorf("got %+v, %v", r, err)
 		}
 	})
 	t.Run("on SQLite a problem that is gone is a judge error", func(t *testing.T) {
-		q, _ := start(t, storetest.SQLite(t), nil)
+		q, _ := start(t, openSQLite(t), nil)
 		r, err := work(t, q, submit(t, q, "gone", "older"), maxTransientAttempts)
 		if err != nil || r == nil || r.Code != result.CodeBadRequest {
 			t.Errorf("got %+v, %v", r, err)
 		}
 	})
 	t.Run("on PostgreSQL", func(t *testing.T) {
-		db := storetest.Postgres(t)
+		db := openPostgres(t)
 		q, _ := start(t, db, nil)
 		expectSnooze := func(t *testing.T, digest string) {
 			t.Helper()

@@ -15,7 +15,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
-	"github.com/arbiter/arbiter/host/internal/uses/store/storetest"
 )
 
 // submit inserts a submission with a first round, which is for the digest "v1".
@@ -38,7 +37,7 @@ func mustSubmit(t *testing.T, db *store.Store, s store.Submission, key string) s
 }
 
 func TestSubmissions(t *testing.T) {
-	storetest.OnBoth(t, func(t *testing.T, db *store.Store) {
+	onBothDatabases(t, func(t *testing.T, db *store.Store) {
 		ctx := t.Context()
 		t.Run("come back as they were stored", func(t *testing.T) {
 			want := store.Submission{
@@ -101,7 +100,7 @@ func TestSubmissions(t *testing.T) {
 }
 
 func TestJudgings(t *testing.T) {
-	storetest.OnBoth(t, func(t *testing.T, db *store.Store) {
+	onBothDatabases(t, func(t *testing.T, db *store.Store) {
 		ctx := t.Context()
 		finish := func(t *testing.T, id, digest string, verdict result.Verdict) bool {
 			t.Helper()
@@ -154,7 +153,7 @@ func TestJudgings(t *testing.T) {
 }
 
 func TestHeartbeats(t *testing.T) {
-	db := storetest.Postgres(t)
+	db := openPostgres(t)
 	ctx := t.Context()
 	_, err := db.Heartbeat(ctx, "other", []string{"v1", "v2"}, time.Hour)
 	testenv.Must(t, err)
@@ -179,7 +178,7 @@ func TestHeartbeats(t *testing.T) {
 }
 
 func TestErrorsNameTheOperation(t *testing.T) {
-	db := storetest.SQLite(t)
+	db := openSQLite(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	errorOf := func(_ any, err error) error { return err }

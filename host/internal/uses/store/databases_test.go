@@ -1,7 +1,6 @@
 //go:build unix
 
-// Package storetest gives tests real databases that last as long as they do.
-package storetest
+package store_test
 
 import (
 	"context"
@@ -13,8 +12,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
-// Server starts a PostgreSQL server.
-func Server(t *testing.T) *testpg.Server {
+func startPostgres(t *testing.T) *testpg.Server {
 	t.Helper()
 	server, err := testpg.Start()
 	if errors.Is(err, testpg.ErrNotInstalled) {
@@ -25,22 +23,15 @@ func Server(t *testing.T) *testpg.Server {
 	return server
 }
 
-// SQLite returns an empty store on SQLite.
-func SQLite(t *testing.T) *store.Store {
-	t.Helper()
-	return open(t, store.OpenSQLite, t.TempDir())
+func openSQLite(t *testing.T) *store.Store { return open(t, store.OpenSQLite, t.TempDir()) }
+
+func openPostgres(t *testing.T) *store.Store {
+	return open(t, store.OpenPostgres, startPostgres(t).Address())
 }
 
-// Postgres returns an empty store on a PostgreSQL server of its own.
-func Postgres(t *testing.T) *store.Store {
-	t.Helper()
-	return open(t, store.OpenPostgres, Server(t).Address())
-}
-
-// OnBoth runs test as a subtest on each kind of database.
-func OnBoth(t *testing.T, test func(*testing.T, *store.Store)) {
-	t.Run("SQLite", func(t *testing.T) { test(t, SQLite(t)) })
-	t.Run("PostgreSQL", func(t *testing.T) { test(t, Postgres(t)) })
+func onBothDatabases(t *testing.T, test func(*testing.T, *store.Store)) {
+	t.Run("SQLite", func(t *testing.T) { test(t, openSQLite(t)) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, openPostgres(t)) })
 }
 
 func open(t *testing.T, openStore func(string) (*store.Store, error), where string) *store.Store {

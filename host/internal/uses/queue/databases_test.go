@@ -1,0 +1,42 @@
+//go:build linux
+
+package queue
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/host/internal/uses/store"
+)
+
+func startPostgres(t *testing.T) *testpg.Server {
+	t.Helper()
+	server, err := testpg.Start()
+	if errors.Is(err, testpg.ErrNotInstalled) {
+		testenv.Missing(t, err)
+	}
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
+	return server
+}
+
+func openSQLite(t *testing.T) *store.Store { return open(t, store.OpenSQLite, t.TempDir()) }
+
+func openPostgres(t *testing.T) *store.Store {
+	return open(t, store.OpenPostgres, startPostgres(t).Address())
+}
+
+func onBothDatabases(t *testing.T, test func(*testing.T, *store.Store)) {
+	t.Run("SQLite", func(t *testing.T) { test(t, openSQLite(t)) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, openPostgres(t)) })
+}
+
+func open(t *testing.T, openStore func(string) (*store.Store, error), where string) *store.Store {
+	t.Helper()
+	db, err := openStore(where)
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, db.Close()) })
+	return db
+}
