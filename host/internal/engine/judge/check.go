@@ -47,10 +47,11 @@ func (j *Judge) CheckOn(ctx context.Context, p *Problem, request Request) (resul
 	}
 	var r result.Result
 	output, err := j.ReadOutput(p, request.Output)
-	defer output.Close()
 	if errors.Is(err, errTemporaryFolder) {
-		r, err = caseError(p, c, result.CodeHostError, err), j.interruption(ctx)
+		r = caseError(p, c, result.CodeHostError, err)
+		err = j.interruption(ctx)
 	} else if err == nil {
+		defer output.Close()
 		r, err = j.CheckData(ctx, p, c, output.Data, request.Explain)
 	}
 	if err != nil {

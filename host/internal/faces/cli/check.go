@@ -62,13 +62,14 @@ func (c *checkCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) er
 	var status command.Exit
 	for _, file := range files {
 		r, err := c.checkFile(cmd.Context(), j, p, file)
-		if hasManyFiles && isUnreadable(err) { // the other files are still judged, and each still has its line
+		switch {
+		case err == nil:
+			status = max(status, statusOf(r))
+		case hasManyFiles && isUnreadable(err): // the other files are still judged, and each still has its line
 			r = result.Result{Problem: ref}.JudgeError(result.CodeBadRequest, errors.New(report.Name(err.Error())))
 			status = max(status, command.WrongCall)
-		} else if err != nil {
+		default:
 			return err
-		} else {
-			status = max(status, statusOf(r))
 		}
 		if *c.redact {
 			r = p.Redact(r)
