@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/arbiter/arbiter/host/internal/base/scratch"
 )
@@ -32,7 +33,7 @@ func (c privateCopy) isLost() bool {
 		return false
 	}
 	_, err := os.Stat(c.marker())
-	return errors.Is(err, fs.ErrNotExist)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 func (c privateCopy) remove() {
