@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arbiter/arbiter/host"
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
+	"github.com/arbiter/arbiter/host/internal/faces/scoreboard"
 	"github.com/arbiter/arbiter/host/internal/uses/contest"
 )
 
@@ -27,14 +27,16 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 	}
 	var options contest.Options
 	cmd.PreRun = func(_ *cobra.Command, args []string) {
+		options.Version = cmd.Root().Version
+		a.Options.PrivateDirs = args
 		// While it watches, an edit to a problem must not reach some tries and miss others.
-		a.Options.PrivateDirs, a.Options.SnapshotProblems = args, options.Watch
+		a.Options.SnapshotProblems = options.Watch
 	}
 	cmd.Flags().BoolVar(&options.Watch, "watch", false, "keep judging files as they appear; each changed content is a new try")
 	cmd.Flags().BoolVar(&options.Rejudge, "rejudge", false, "judge every try again")
 	page := cmd.Flags().String("html", "", "write the scoreboard to this `file` (default DIR/scoreboard.html)")
 	format := choiceFlag(cmd, "format", "how to print the ranking", "text", "json", "csv")
-	cmd.RunE = a.judging(func(cmd *cobra.Command, _ *judge.Judge, args []string) error {
+	cmd.RunE = a.judging(func(cmd *cobra.Command, j *judge.Judge, args []string) error {
 		*page = cmp.Or(*page, filepath.Join(args[0], "scoreboard.html"))
 		if err := mayReplace("--html", *page, ".html", ".htm"); err != nil {
 			return err
@@ -49,14 +51,9 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 				status = command.JudgeError
 			}
 			a.writeBoard(board, *format, *page, progress)
-			return cmp.Or(board.WriteHTML(*page), a.out.Err())
+			return cmp.Or(scoreboard.WriteHTML(*page, board), a.out.Err())
 		}
-		adapter, err := host.Open(host.Options(a.Options))
-		if err != nil {
-			return err
-		}
-		defer adapter.Close()
-		err = contest.Run(cmd.Context(), adapter, args[0], options)
+		err := contest.Run(cmd.Context(), j, args[0], options)
 		progress.Status("")
 		return cmp.Or(err, status.OrNil())
 	})
@@ -68,11 +65,11 @@ func (a *app) writeBoard(board *contest.Board, format, page string, stderr *repo
 	case "json":
 		a.writeJSON(board)
 	case "csv":
-		board.WriteCSV(a.out)
-		board.WriteRemarks(stderr)
+		_ = scoreboard.WriteCSV(a.out, board) // a.out remembers a failure
+		scoreboard.WriteRemarks(stderr, board)
 	default:
-		board.WriteTable(a.out)
-		board.WriteRemarks(a.out)
+		scoreboard.WriteTable(a.out, board)
+		scoreboard.WriteRemarks(a.out, board)
 		a.out.Printf("\nScoreboard: %s\n", report.Name(page))
 	}
 }

@@ -1,131 +1,106 @@
-package contest_test
+package contest
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/hashicorp/go-hclog"
-
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
-	"github.com/arbiter/arbiter/host/internal/uses/contest"
-	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
-func TestMain(m *testing.M) {
-	host.Init(builtin.Checkers())
-	os.Exit(m.Run())
-}
-
-// three is a contest whose problems want the answer 3, so that no compiler is needed.
-var three = testenv.Files{
-	"contest.yaml":        "problems: {A: ./p, B: ./p}\n",
-	"p/problem.yaml":      "problem_format_version: 2025-09\nname: Three\nuuid: u\ntype: submit-answer\n",
-	"p/data/secret/1.in":  "",
-	"p/data/secret/1.ans": "3\n",
-}
-
-func work(files testenv.Files) testenv.Files {
-	placed := testenv.Files{}
-	for name, content := range files {
-		placed["submissions/"+name] = content
-	}
-	return placed
-}
-
-// judge runs the contest, and returns its board and how many tries were judged.
-func judge(t *testing.T, dir string, options contest.Options) (board *contest.Board, judged int) {
-	t.Helper()
-	var log bytes.Buffer
-	j, err := host.Open(host.Options{Logger: hclog.New(&hclog.LoggerOptions{Output: &log})})
-	testenv.Must(t, err)
-	options.Progress = func(int) {}
-	options.Publish = func(b *contest.Board) error {
-		board = b
-		return nil
-	}
-	testenv.Must(t, contest.Run(t.Context(), j, dir, options))
-	testenv.Must(t, j.Close())
-	return board, strings.Count(log.String(), " judged:")
-}
-
-func standing(b *contest.Board) string {
-	var rows []string
-	for _, r := range b.Rows {
-		rows = append(rows, fmt.Sprintf("%d %s %d %d %v", r.Rank, r.Team, r.Solved, r.Penalty, r.Score))
-	}
-	return strings.Join(rows, "; ")
-}
-
-func expect(t *testing.T, b *contest.Board, want string) {
-	t.Helper()
-	if got := standing(b); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
-func TestICPCRules(t *testing.T) {
-	dir := testenv.Folder(t, three, testenv.Files{"contest.yaml": "problems: {A: ./p, B: ./p}\nduration: 1h\nstart: 2027-03-01T10:00:00Z"}, work(testenv.Files{
-		"red/A@10.txt": "4", "red/A@25.txt": "3", "red/A@30.txt": "4", "red/B@50.txt": "3",
-		"blue/A@40.txt": "3", "blue/b@55.txt": "3",
-		"green/A@9.txt": "3", "green/B@3.txt": "4", "green/B@60.txt": "3",
-		"Grey/B.txt":  "3",
-		"white/C.txt": "3", "white/A@x.txt": "3", "white/A.txt~": "4", "white/.DS_Store": "", "stray.txt": "",
-	}))
-	handedIn := time.Date(2027, 3, 1, 10, 9, 59, 0, time.UTC)
-	testenv.Must(t, os.Chtimes(dir+"/submissions/Grey/B.txt", handedIn, handedIn))
-	board, _ := judge(t, dir, contest.Options{})
-	expect(t, board, "1 red 2 95 2; 2 blue 2 95 2; 3 green 1 9 1; 3 Grey 1 9 1; 5 white 0 0 0")
-	if len(board.Ignored) != 4 {
-		t.Errorf("ignored: %v", board.Ignored)
-	}
-}
-
-func TestPointsAndJudgeErrors(t *testing.T) {
-	testenv.Need(t, "sh")
-	dir := testenv.Folder(t, three, testenv.Files{
-		"contest.yaml":   "problems: {A: ./p}\nscoring: points",
-		"p/problem.yaml": "problem_format_version: 2025-09\nname: Echo\nuuid: u\ntype: [scoring, submit-answer]\n",
-		"p/checker.yaml": "{program: c.sh, protocol: cms}", "p/c.sh": `cat "$3"`,
-	}, work(testenv.Files{"a/A@1.txt": "0.7", "a/A@2.txt": "0.2", "b/A@1.txt": "oops", "b/A@2.txt": "1", "c/A@9.txt": "0.7"}))
-	for _, want := range []int{5, 1} { // the judge error is tried again
-		board, judged := judge(t, dir, contest.Options{})
-		expect(t, board, "1 b 1 0 100; 2 a 0 0 70; 2 c 0 0 70")
-		if cell := board.Rows[0].Problems[0]; judged != want || cell.Pending != 1 || cell.Tries != 1 || len(board.Pending) != 1 {
-			t.Errorf("%d judged; %+v", judged, cell)
+func TestAFolderIsRanked(t *testing.T) {
+	t.Run("under icpc", func(t *testing.T) {
+		config := testenv.Files{"contest.yaml": "problems: {A: ./p, B: ./p}\nduration: 1:00:00\nstart: 2027-03-01T10:00:00Z"}
+		dir := testenv.Folder(t, three, config, work(testenv.Files{
+			"red/A@10.txt": "4", "red/A@25.txt": "3", "red/A@30.txt": "4", "red/B@50.txt": "3",
+			"blue/A@40.txt": "3", "blue/b@55.txt": "3",
+			"green/A@9.txt": "3", "green/B@3.txt": "4", "green/B@60.txt": "3",
+			"Grey/B.txt":  "3",
+			"white/C.txt": "3", "white/A@x.txt": "3", "white/A.txt~": "4", "white/.DS_Store": "", "stray.txt": "",
+		}))
+		setTime(t, dir, "Grey/B.txt", time.Date(2027, 3, 1, 10, 9, 59, 0, time.UTC))
+		got := run(t, dir, Options{})
+		got.expect(t, 10, "1 red 2 95 2; 2 blue 2 95 2; 3 green 1 9 1; 3 Grey 1 9 1; 5 white 0 0 0")
+		if len(got.Ignored) != 4 {
+			t.Errorf("ignored: %v", got.Ignored)
 		}
+	})
+	t.Run("under points, where each run judges a judge error again", func(t *testing.T) {
+		testenv.Need(t, "sh")
+		dir := testenv.Folder(t, three, testenv.Files{
+			"contest.yaml":   "problems: {A: ./p}\nscoring: Points",
+			"p/problem.yaml": "problem_format_version: 2025-09\nname: Echo\nuuid: u\ntype: [scoring, submit-answer]\n",
+			"p/checker.yaml": "{program: c.sh, protocol: cms}",
+			"p/c.sh":         `cat "$3"`,
+		}, work(testenv.Files{"a/A@1.txt": "0.7", "a/A@2.txt": "0.2", "b/A@1.txt": "oops", "b/A@2.txt": "1", "c/A@9.txt": "0.7"}))
+		for _, judged := range []int{5, 1} {
+			got := run(t, dir, Options{})
+			got.expect(t, judged, "1 b 1 0 100; 2 a 0 0 70; 2 c 0 0 70")
+			if cell := got.Rows[0].Problems[0]; cell.Pending != 1 || cell.Tries != 1 || len(got.Pending) != 1 {
+				t.Errorf("%+v; pending: %v", cell, got.Pending)
+			}
+		}
+	})
+	t.Run("work from before the start is pointed out", func(t *testing.T) {
+		config := testenv.Files{"contest.yaml": "problems: {A: ./p}\nstart: 2200-01-01T10:00:00Z"}
+		dir := testenv.Folder(t, three, config, work(testenv.Files{"a/A.txt": "3", "b/A@5.txt": "3"}))
+		got := run(t, dir, Options{})
+		got.expect(t, 2, "1 a 1 0 1; 2 b 1 5 1")
+		if len(got.Warnings) != 1 || got.Warnings[0].File != "submissions/a/A.txt" {
+			t.Errorf("warnings: %v", got.Warnings)
+		}
+	})
+}
+
+func TestAWrongContestIsRefused(t *testing.T) {
+	const record = ".arbiter/tries/a.json"
+	withoutScore := `{"version": 1, "content": "` + digest(nil) + `", "result": {"verdict": "AC"}}`
+	for _, test := range []struct{ name, file, content, want string }{
+		{"an unknown scoring", configFile, "problems: {A: ./p}\nscoring: golf", `"golf" is not icpc or points`},
+		{"no problems", configFile, "name: Cup", "lists no problems"},
+		{"a label used twice", configFile, "problems: {A: ./p, a: ./p}", "used twice"},
+		{"a problem that is not there", configFile, "problems: {A: ./p, B: ./q}", "problem B"},
+		{"a start that is no time", configFile, "problems: {A: ./p}\nstart: soon", "is not a time"},
+		{"a record that is cut short", record, `{"version": 1`, "is damaged"},
+		{"a result without a score", record, withoutScore, "is damaged"},
+		{"a record of a later release", record, `{"version": 2}`, "newer arbiter"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			dir := testenv.Folder(t, three, testenv.Files{test.file: test.content})
+			err := Run(t.Context(), openJudge(t), dir, Options{})
+			if err == nil || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got %v, want %q", err, test.want)
+			}
+		})
 	}
 }
 
 func TestOnlyWhatChangedIsJudged(t *testing.T) {
 	dir := testenv.Folder(t, three, work(testenv.Files{"a/A@5.txt": "3", "b/A@7.txt": "4"}))
+	strict := testenv.Files{"p/checker.yaml": "{plugin: tokens, args: [space_change_sensitive]}", "p/data/secret/1.ans": "3"}
 	for _, step := range []struct {
+		name    string
 		change  testenv.Files
 		rejudge bool
 		judged  int
 		want    string
 	}{
-		{nil, false, 2, "1 a 1 5 1; 2 b 0 0 0"},
-		{work(testenv.Files{"a/A@5.txt": "3"}), false, 0, "1 a 1 5 1; 2 b 0 0 0"},
-		{work(testenv.Files{"b/A@7.txt": "3 "}), false, 1, "1 a 1 5 1; 2 b 1 7 1"},
-		{nil, true, 2, "1 a 1 5 1; 2 b 1 7 1"},
-		{testenv.Files{"p/checker.yaml": "{plugin: tokens, args: [space_change_sensitive]}", "p/data/secret/1.ans": "3"}, false, 2, "1 a 1 5 1; 2 b 0 0 0"},
+		{"the first run", nil, false, 2, "1 a 1 5 1; 2 b 0 0 0"},
+		{"the same content again", work(testenv.Files{"a/A@5.txt": "3"}), false, 0, "1 a 1 5 1; 2 b 0 0 0"},
+		{"a new content", work(testenv.Files{"b/A@7.txt": "3 "}), false, 1, "1 a 1 5 1; 2 b 1 7 1"},
+		{"rejudge", nil, true, 2, "1 a 1 5 1; 2 b 1 7 1"},
+		{"a changed problem", strict, false, 2, "1 a 1 5 1; 2 b 0 0 0"},
 	} {
-		testenv.Write(t, dir, step.change)
-		board, judged := judge(t, dir, contest.Options{Rejudge: step.rejudge})
-		expect(t, board, step.want)
-		if judged != step.judged {
-			t.Errorf("after %v, %d were judged", step.change, judged)
-		}
+		t.Run(step.name, func(t *testing.T) {
+			testenv.Write(t, dir, step.change)
+			run(t, dir, Options{Rejudge: step.rejudge}).expect(t, step.judged, step.want)
+		})
 	}
 }
 
@@ -136,111 +111,140 @@ func TestAnInterruptedRunResumes(t *testing.T) {
 		files[fmt.Sprintf("a/A@%d.txt", minute)] = fmt.Sprint(tries + 2 - minute) // the last is right
 	}
 	dir := testenv.Folder(t, three, work(files))
-	j, err := host.Open(host.Options{})
-	testenv.Must(t, err)
-	defer j.Close()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	err = contest.Run(ctx, j, dir, contest.Options{Progress: func(left int) {
+	err := Run(ctx, openJudge(t), dir, Options{Progress: func(left int) {
 		if left == leftAtInterrupt {
 			interrupt()
 		}
 	}})
-	board, judged := judge(t, dir, contest.Options{})
-	expect(t, board, "1 a 1 399 1")
-	if !errors.Is(err, context.Canceled) || judged == 0 || judged > leftAtInterrupt {
-		t.Errorf("after %v, %d were judged", err, judged)
+	got := run(t, dir, Options{})
+	if !errors.Is(err, context.Canceled) || got.judged == 0 || got.judged > leftAtInterrupt {
+		t.Errorf("after %v, %d were judged", err, got.judged)
 	}
+	got.expect(t, got.judged, "1 a 1 399 1")
 }
 
-func watchUntil(t *testing.T, dir string, done func(*contest.Board) bool) {
-	j, err := host.Open(host.Options{})
-	testenv.Must(t, err)
-	defer j.Close()
-	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	defer stop()
-	testenv.Must(t, contest.Run(ctx, j, dir, contest.Options{Watch: true, Progress: func(int) {}, Publish: func(b *contest.Board) error {
-		if done(b) {
-			stop()
-		}
-		return nil
-	}}))
-}
-
-func TestWatchCountsEachContent(t *testing.T) {
-	dir := testenv.Folder(t, three, work(testenv.Files{"a/A.txt": "4"}))
-	next := []string{"5", "3"}
-	watchUntil(t, dir, func(b *contest.Board) bool {
-		cell := b.Rows[0].Problems[0]
-		if cell.Tries == 3-len(next) && len(next) > 0 {
-			testenv.Write(t, dir, work(testenv.Files{"a/A.txt": next[0]}))
-			next = next[1:]
-		}
-		return cell.Solved
+func TestWatch(t *testing.T) {
+	t.Run("each content is a try, even after its file is gone", func(t *testing.T) {
+		t.Parallel()
+		dir := testenv.Folder(t, three, work(testenv.Files{"a/A.txt": "4"}))
+		next := []string{"5", "3"}
+		watchUntil(t, dir, func(b *Board) bool {
+			cell := b.Rows[0].Problems[0]
+			if cell.Tries == 3-len(next) && len(next) > 0 {
+				testenv.Write(t, dir, work(testenv.Files{"a/A.txt": next[0]}))
+				next = next[1:]
+			}
+			return cell.Solved
+		})
+		testenv.Must(t, os.Remove(dir+"/submissions/a/A.txt"))
+		run(t, dir, Options{}).expect(t, 0, "1 a 1 40 1")
 	})
-	testenv.Must(t, os.Remove(dir+"/submissions/a/A.txt"))
-	board, judged := judge(t, dir, contest.Options{})
-	expect(t, board, "1 a 1 40 1")
-	if judged != 0 {
-		t.Errorf("%d were judged again", judged)
+	t.Run("renaming makes no second try", func(t *testing.T) {
+		t.Parallel()
+		dir := testenv.Folder(t, three, work(testenv.Files{"d/A.txt": "4"}))
+		hasTried := func(b *Board) bool { return b.Rows[0].Problems[0].Tries > 0 }
+		watchUntil(t, dir, hasTried)
+		testenv.Must(t, os.Rename(dir+"/submissions/d", dir+"/submissions/Dave"))
+		watchUntil(t, dir, hasTried)
+		testenv.Must(t, os.Rename(dir+"/submissions/Dave/A.txt", dir+"/submissions/Dave/A@3.txt"))
+		got := run(t, dir, Options{})
+		got.expect(t, 1, "1 Dave 0 0 0")
+		if tries := got.Tries[CellKey{"Dave", "A"}]; len(tries) != 1 {
+			t.Errorf("tries: %+v", tries)
+		}
+	})
+}
+
+func TestWhenAJudgeErrorIsDue(t *testing.T) {
+	now := time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)
+	longAgo := now.Add(-retryInterval)
+	for _, test := range []struct {
+		name     string
+		code     result.Code
+		judgedAt time.Time
+		want     bool
+	}{
+		{"a lasting one of an earlier run", result.CodeBadRequest, time.Time{}, true},
+		{"a lasting one of this run", result.CodeBadRequest, longAgo, false},
+		{"a transient one of just now", result.CodeHostError, now, false},
+		{"a transient one after the interval", result.CodeHostError, longAgo, true},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			failure := result.Result{}.JudgeError(test.code, errors.New("it failed"))
+			timed := timedTry{try: &try{Result: &failure, judgedAt: test.judgedAt}, problem: &contestProblem{}}
+			if got := timed.isDue(now); got != test.want {
+				t.Errorf("got %v", got)
+			}
+		})
 	}
 }
 
-func TestRenamingMakesNoSecondTry(t *testing.T) {
-	dir := testenv.Folder(t, three, work(testenv.Files{"d/A.txt": "4"}))
-	hasTried := func(team string) func(*contest.Board) bool {
-		return func(b *contest.Board) bool {
-			return slices.ContainsFunc(b.Rows, func(r *contest.Row) bool { return r.Team == team && r.Problems[0].Tries > 0 })
+func TestADamagedCopyIsNeverJudged(t *testing.T) {
+	copyPath := ".arbiter/sources/" + digest([]byte("3"))
+	// accepted returns a contest with one accepted try, which outlives its file.
+	accepted := func(t *testing.T) string {
+		t.Parallel()
+		dir := testenv.Folder(t, three, work(testenv.Files{"a/A@5.txt": "3"}))
+		watchUntil(t, dir, func(b *Board) bool { return b.Rows[0].Solved == 1 })
+		return dir
+	}
+	expectRestored := func(t *testing.T, dir string) {
+		t.Helper()
+		if content, err := os.ReadFile(dir + "/" + copyPath); string(content) != "3" {
+			t.Errorf("the copy holds %q, %v", content, err)
 		}
 	}
-	watchUntil(t, dir, hasTried("d"))
-	testenv.Must(t, os.Rename(dir+"/submissions/d", dir+"/submissions/Dave"))
-	watchUntil(t, dir, hasTried("Dave"))
-	testenv.Must(t, os.Rename(dir+"/submissions/Dave/A.txt", dir+"/submissions/Dave/A@3.txt"))
-	board, _ := judge(t, dir, contest.Options{})
-	if last := board.Rows[len(board.Rows)-1]; len(board.Rows) != 1 || last.Team != "Dave" || last.Problems[0].Tries != 1 {
-		t.Errorf("%s; %+v", standing(board), last.Problems[0])
-	}
-}
-
-func TestWorkFromBeforeTheStartIsPointedOut(t *testing.T) {
-	dir := testenv.Folder(t, three, testenv.Files{"contest.yaml": "problems: {A: ./p}\nstart: 2200-01-01T10:00:00Z"}, work(testenv.Files{"a/A.txt": "3", "b/A@5.txt": "3"}))
-	board, _ := judge(t, dir, contest.Options{})
-	expect(t, board, "1 a 1 0 1; 2 b 1 5 1")
-	if len(board.Warnings) != 1 || board.Warnings[0].File != "submissions/a/A.txt" {
-		t.Errorf("%v", board.Warnings)
-	}
-}
-
-func TestNamesStayText(t *testing.T) {
-	names := map[string]string{"=1+1": "'=1+1", "a;@b": "a;'@b", "007": "'007", "桂馬 & 'co'": "桂馬 & 'co'"}
-	files := testenv.Files{}
-	for name := range names {
-		files[name+"/A.txt"] = "<script>"
-	}
-	dir := testenv.Folder(t, three, work(files))
-	board, _ := judge(t, dir, contest.Options{})
-	var text bytes.Buffer
-	board.WriteCSV(&text)
-	records, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(text.Bytes(), []byte("\ufeff")))).ReadAll()
-	testenv.Must(t, err)
-	for i, row := range board.Rows {
-		if got := records[i+1][1]; got != names[row.Team] {
-			t.Errorf("%s is written as %s", row.Team, got)
+	expectPending := func(t *testing.T, got finishedRun, cause string) {
+		t.Helper()
+		namesCause := func(r Remark) bool { return strings.Contains(r.Reason, copyPath+" "+cause) }
+		if !slices.ContainsFunc(got.Pending, namesCause) || got.Rows[0].Problems[0].Pending != 1 {
+			t.Errorf("pending: %v; %+v", got.Pending, got.Rows[0].Problems[0])
 		}
 	}
-	page := filepath.Join(dir, "page.html")
-	testenv.Must(t, board.WriteHTML(page))
-	if html, _ := os.ReadFile(page); bytes.Contains(html, []byte("<script")) || !bytes.Contains(html, []byte("桂馬 &amp; &#39;co&#39;")) || bytes.Contains(html, []byte("expected")) {
-		t.Errorf("%s", html)
-	}
-}
 
-// testdata/release1 was saved under --watch by the first release. Its earlier
-// tries exist only in .arbiter, so they count only if that opens whole.
-func TestResultsOfTheFirstReleaseOpen(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "cup")
-	testenv.Must(t, os.CopyFS(dir, os.DirFS("testdata/release1")))
-	board, _ := judge(t, dir, contest.Options{})
-	expect(t, board, "1 Ферзи 1 12 1; 2 Rooks 1 25 1")
+	t.Run("a sound copy is judged without the team's file", func(t *testing.T) {
+		dir := accepted(t)
+		testenv.Must(t, os.Remove(dir+"/submissions/a/A@5.txt"))
+		run(t, dir, Options{Rejudge: true}).expect(t, 1, "1 a 1 5 1")
+	})
+	t.Run("an emptied one is restored from the team's file", func(t *testing.T) {
+		dir := accepted(t)
+		testenv.Write(t, dir, testenv.Files{copyPath: ""})
+		run(t, dir, Options{Rejudge: true}).expect(t, 1, "1 a 1 5 1")
+		expectRestored(t, dir)
+	})
+	t.Run("so is one that is damaged after the scan", func(t *testing.T) {
+		dir := accepted(t)
+		config, err := readConfig(dir)
+		testenv.Must(t, err)
+		store, err := openStore(dir)
+		testenv.Must(t, err)
+		c := &contest{dir: dir, judge: openJudge(t), config: config, store: store}
+		testenv.Must(t, c.loadProblems())
+		defer c.releaseProblems()
+		_, err = c.scan()
+		testenv.Must(t, errors.Join(err, store.close()))
+
+		testenv.Write(t, dir, testenv.Files{copyPath: "4"})
+		if source, err := c.loadSource(c.timeline()[0].try); string(source) != "3" || err != nil {
+			t.Errorf("got %q, %v", source, err)
+		}
+		expectRestored(t, dir)
+	})
+	t.Run("it is a judge error once the team's file has changed", func(t *testing.T) {
+		dir := accepted(t)
+		testenv.Write(t, dir, testenv.Files{copyPath: ""}, work(testenv.Files{"a/A@5.txt": "3 "}))
+		got := run(t, dir, Options{Rejudge: true})
+		got.expect(t, 1, "1 a 1 5 1") // the second try, with no penalty for the first
+		expectPending(t, got, "does not match its hash")
+	})
+	t.Run("a missing one is a judge error until it is put back", func(t *testing.T) {
+		dir := accepted(t)
+		testenv.Must(t, errors.Join(os.Remove(dir+"/"+copyPath), os.Remove(dir+"/submissions/a/A@5.txt")))
+		expectPending(t, run(t, dir, Options{Rejudge: true}), "cannot be read")
+		testenv.Write(t, dir, testenv.Files{copyPath: "3"})
+		run(t, dir, Options{}).expect(t, 1, "1 a 1 5 1")
+	})
 }

@@ -1,36 +1,40 @@
 package contest
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
 const (
 	scanInterval = 300 * time.Millisecond
-	// retryInterval is how long --watch leaves a judge error before it tries again.
+	// retryInterval is how long a watch leaves a transient judge error before it tries again.
 	retryInterval = time.Minute
 )
 
-type outcome struct {
-	entry
-	result host.Result
+// A judgement is what a worker hands back to the loop.
+type judgement struct {
+	try    timedTry
+	result result.Result
 	err    error
 }
 
-// loop owns all state. Only the judging itself happens elsewhere.
+// loop owns all state. Only the judging itself happens in other goroutines.
 func (c *contest) loop(ctx context.Context) error {
-	var judging sync.WaitGroup
-	defer judging.Wait()
+	var workers sync.WaitGroup
+	defer workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	outcomes := make(chan outcome, runtime.GOMAXPROCS(0))
+
+	maxRunning := runtime.GOMAXPROCS(0)
+	judgements := make(chan judgement, maxRunning) // so that no worker blocks after the loop has ended
 	var ticks <-chan time.Time
 	if c.options.Watch {
 		ticks = time.Tick(scanInterval)
@@ -38,76 +42,109 @@ func (c *contest) loop(ctx context.Context) error {
 	if _, err := c.scan(); err != nil {
 		return err
 	}
-	for running, changed, queue := 0, true, c.unjudged(); ; {
-		for ; running < cap(outcomes) && len(queue) > 0; running, queue = running+1, queue[1:] {
-			e := queue[0]
-			e.busy = true
-			judging.Go(func() { outcomes <- c.judgeEntry(ctx, e) })
+
+	queue := c.dueTries()
+	running := 0
+	boardChanged := true
+	for ctx.Err() == nil {
+		for running < maxRunning && len(queue) > 0 {
+			t := queue[0]
+			queue = queue[1:]
+			running++
+			t.running = true
+			source, err := c.loadSource(t.try)
+			if err != nil {
+				judgements <- judgement{try: t, result: t.judgeError(result.CodeHostError, err)}
+				continue
+			}
+			workers.Go(func() { judgements <- c.judgeTry(ctx, t, source) })
 		}
 		if running > 0 {
 			c.options.Progress(running + len(queue))
 		} else if !c.options.Watch {
 			return c.options.Publish(c.board())
 		}
+
 		select {
-		case o := <-outcomes:
-			running, changed = running-1, true
-			if err := c.record(o); err != nil && ctx.Err() == nil {
+		case done := <-judgements:
+			running--
+			boardChanged = true
+			if err := c.record(done); err != nil && ctx.Err() == nil {
 				return err
 			}
 		case <-ticks:
-			found, err := c.scan()
-			queue = c.unjudged()
-			if err == nil && (changed || found) {
-				err, changed = c.options.Publish(c.board()), false
-			}
+			folderChanged, err := c.scan()
 			if err != nil {
 				return err
 			}
+			queue = c.dueTries()
+			if boardChanged || folderChanged {
+				if err := c.options.Publish(c.board()); err != nil {
+					return err
+				}
+				boardChanged = false
+			}
 		case <-ctx.Done():
 		}
-		if ctx.Err() != nil && c.options.Watch {
-			return nil // that is how watching ends
-		} else if ctx.Err() != nil {
-			return ctx.Err()
-		}
 	}
+	if c.options.Watch {
+		return nil // that is how watching ends
+	}
+	return ctx.Err()
 }
 
-func (c *contest) unjudged() []entry {
-	return slices.DeleteFunc(c.entries(), func(e entry) bool {
-		s := c.files[e.path()]
-		mayBeReplaced := !e.Final && (s == nil || !s.read)
-		return e.busy || e.isJudged() || mayBeReplaced || time.Since(e.lastJudged) < retryInterval
+// dueTries returns the tries that should be judged now, in order.
+func (c *contest) dueTries() []timedTry {
+	now := time.Now()
+	return slices.DeleteFunc(c.timeline(), func(t timedTry) bool {
+		return !t.isDue(now) || c.mayBeReplaced(t.try)
 	})
 }
 
-func (c *contest) judgeEntry(ctx context.Context, e entry) outcome {
-	o := outcome{entry: e}
-	source, err := os.Open(c.store.sourcePath(e.try))
-	if err != nil {
-		o.err = err
-		return o
+// isDue gives every judge error one more try in a new run, and after that only a transient one.
+func (t timedTry) isDue(now time.Time) bool {
+	if t.running || t.isJudged() {
+		return false
 	}
-	defer source.Close()
-	if e.task.problem.SubmitAnswer {
-		o.result, o.err = c.judge.Check(ctx, host.Request{ID: e.path(), Problem: e.task.ref, Output: source, Explain: true})
-		return o
+	if t.judgedAt.IsZero() {
+		return true
 	}
-	s := host.Submission{ID: e.path(), Problem: e.task.ref, Filename: e.File, Explain: true}
-	if s.Source, o.err = os.ReadFile(source.Name()); o.err == nil {
-		o.result, o.err = c.judge.Run(ctx, s)
-	}
-	return o
+	return t.Result.IsTransient() && now.Sub(t.judgedAt) >= retryInterval
 }
 
-func (c *contest) record(o outcome) error {
-	if errors.Is(o.err, context.Canceled) {
-		return o.err
+// mayBeReplaced reports whether a try would give way to its file, which has not been read yet.
+func (c *contest) mayBeReplaced(t *try) bool {
+	file := c.files[t.path()]
+	return !t.Final && (file == nil || !file.read)
+}
+
+func (c *contest) judgeTry(ctx context.Context, t timedTry, source []byte) judgement {
+	done := judgement{try: t}
+	if t.problem.SubmitAnswer {
+		request := judge.Request{ID: t.path(), Output: bytes.NewReader(source), Explain: true}
+		done.result, done.err = c.judge.CheckOn(ctx, t.problem.Problem, request)
+	} else {
+		submission := judge.Submission{ID: t.path(), Filename: t.File, Source: source, Explain: true}
+		done.result, done.err = c.judge.RunOn(ctx, t.problem.Problem, submission)
 	}
-	if o.err != nil { // its language was removed, say; the other tries go on
-		o.result = host.Result{Problem: o.task.problem.Name, Verdict: host.JE, Code: "bad_request", Message: o.err.Error()}
+	return done
+}
+
+func (c *contest) record(done judgement) error {
+	if errors.Is(done.err, context.Canceled) {
+		return done.err
 	}
-	o.busy, o.lastJudged, o.Result, o.JudgedBy = false, time.Now(), &o.result, o.task.fingerprint
-	return c.store.save(o.try)
+	t := done.try
+	if done.err != nil { // its language was removed, say; the other tries go on
+		done.result = t.judgeError(result.CodeBadRequest, done.err)
+	}
+	t.running = false
+	t.judgedAt = time.Now()
+	t.Result = &done.result
+	t.stamp = t.problem.stamp
+	return c.store.save(t.try)
+}
+
+func (t timedTry) judgeError(code result.Code, err error) result.Result {
+	return result.Result{Problem: t.problem.Name}.JudgeError(code, err)
 }

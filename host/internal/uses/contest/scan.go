@@ -14,126 +14,166 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 )
 
-// maxSource is far above any problem's limit on code, which gives the verdict.
-const maxSource = 16 << 20
+const (
+	submissionsDir = "submissions"
+	// maxSource is far above any problem's limit on code, which gives the verdict.
+	maxSource = 16 << 20
+	// noMinute is the minute of a file whose name states none.
+	noMinute = -1
+)
 
-// A file is what the folder listing says of one piece of work.
-type file struct {
-	team, name string
-	size       int64
-	modified   time.Time
+// A fileInfo is what the folder's listing says of a team's file.
+type fileInfo struct {
+	team     string
+	name     string
+	size     int64
+	modified time.Time
+	regular  bool
 }
 
-// A sighting is what the scans have learnt of a file.
-type sighting struct {
-	file
-	read  bool  // its content is in the store
-	unfit error // why it is no submission
+func newFileInfo(team string, info fs.FileInfo) fileInfo {
+	return fileInfo{
+		team:     team,
+		name:     info.Name(),
+		size:     info.Size(),
+		modified: info.ModTime(),
+		regular:  info.Mode().IsRegular(),
+	}
 }
 
-// scan notes the work that is in the folder now, and reports whether anything changed.
+// A scannedFile is what the scans have learnt of a file since it last changed.
+type scannedFile struct {
+	fileInfo
+	read       bool  // its content is in the store, unless it is ignored
+	whyIgnored error // nil for a submission
+}
+
+// scan stores the work that is in the folder now, and reports whether anything changed.
 func (c *contest) scan() (changed bool, err error) {
-	root := filepath.Join(c.dir, "submissions")
-	teams, err := os.ReadDir(root)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	teams, listed, err := listSubmissions(filepath.Join(c.dir, submissionsDir))
+	if err != nil {
 		return false, err
 	}
-	before, teamCount := c.files, len(c.teams)
-	c.files, c.teams = map[string]*sighting{}, nil
-	for _, team := range teams {
-		if isHidden(team.Name()) {
+	changed = len(listed) < len(c.files) || !slices.Equal(teams, c.teams)
+	for path, file := range listed {
+		if file.whyIgnored != nil {
 			continue
 		}
-		entries, err := os.ReadDir(filepath.Join(root, team.Name()))
-		if err != nil || !utf8.ValidString(team.Name()) {
-			c.files[team.Name()] = &sighting{unfit: errors.New("it is not a team's folder, with a name in UTF-8, that can be read")}
+		previous := c.files[path]
+		isUnchanged := previous != nil && previous.fileInfo == file.fileInfo
+		if isUnchanged {
+			*file = *previous
+		}
+		// A watch leaves a file until it has stood still for one round, since it may be half written.
+		mayBeUnfinished := c.options.Watch && !isUnchanged
+		if file.read || mayBeUnfinished {
 			continue
 		}
-		c.teams = append(c.teams, team.Name())
+		if err := c.storeFile(file); err != nil {
+			return false, err
+		}
+		changed = true
+	}
+	c.teams = teams
+	c.files = listed
+	return changed, nil
+}
+
+// listSubmissions returns the teams under root, and their files by TEAM/FILE. It reads no file.
+func listSubmissions(root string) (teams []string, files map[string]*scannedFile, err error) {
+	folders, err := os.ReadDir(root)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	files = map[string]*scannedFile{}
+	for _, folder := range folders {
+		team := folder.Name()
+		if isHidden(team) {
+			continue
+		}
+		entries, err := os.ReadDir(filepath.Join(root, team))
+		if err != nil || !utf8.ValidString(team) {
+			files[team] = &scannedFile{whyIgnored: errors.New("it is not a team's folder, with a name in UTF-8, that can be read")}
+			continue
+		}
+		teams = append(teams, team)
 		for _, entry := range entries {
 			info, err := entry.Info()
-			if err != nil || isHidden(entry.Name()) {
-				continue
-			}
-			key := team.Name() + "/" + entry.Name()
-			f := file{team: team.Name(), name: entry.Name(), size: info.Size(), modified: info.ModTime()}
-			s := before[key]
-			isSteady := s != nil && s.file == f
-			if !isSteady {
-				s = &sighting{file: f}
-			}
-			// A file that is being written is left until it has stood still for one round.
-			c.files[key] = s
-			if !s.read && (isSteady || !c.options.Watch) {
-				if err := c.take(s, info); err != nil {
-					return false, err
-				}
-				changed = true
+			if err == nil && !isHidden(entry.Name()) {
+				files[team+"/"+entry.Name()] = &scannedFile{fileInfo: newFileInfo(team, info)}
 			}
 		}
 	}
-	return changed || len(before) > len(c.files) || teamCount != len(c.teams), nil
+	return teams, files, nil
 }
 
-func isHidden(name string) bool { return name[0] == '.' || name == "__MACOSX" }
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "__MACOSX"
+}
 
-// take fails only if the store does.
-func (c *contest) take(s *sighting, info fs.FileInfo) error {
-	s.read = true
-	var content []byte
-	content, s.unfit = c.readWork(s.file, info)
-	if s.unfit != nil {
+func isBackup(name string) bool {
+	extensions := []string{".bak", ".orig", ".swp", ".tmp", ".part"}
+	return strings.HasSuffix(name, "~") || slices.Contains(extensions, path.Ext(name))
+}
+
+// storeFile fails only if the store does.
+func (c *contest) storeFile(file *scannedFile) error {
+	file.read = true
+	content, whyIgnored := c.readSubmission(file.fileInfo)
+	if whyIgnored != nil {
+		file.whyIgnored = whyIgnored
 		return nil
 	}
-	return c.store.note(s.file, content, c.options.Watch)
+	return c.store.add(file.fileInfo, content, c.options.Watch)
 }
 
-func (c *contest) readWork(f file, info fs.FileInfo) ([]byte, error) {
-	if !info.Mode().IsRegular() { // a link could lead to an answer, or to another team's work
+// readSubmission returns a file's content, or why the file is no submission.
+func (c *contest) readSubmission(file fileInfo) ([]byte, error) {
+	switch {
+	case !file.regular: // a link could lead to an answer, or to another team's work
 		return nil, errors.New("it is not a plain file")
-	}
-	if strings.HasSuffix(f.name, "~") || slices.Contains([]string{".bak", ".orig", ".swp", ".tmp", ".part"}, path.Ext(f.name)) {
+	case isBackup(file.name):
 		return nil, errors.New("it looks like a backup or an unfinished copy")
-	}
-	if f.size == 0 && c.options.Watch { // an editor has only just made it, and a try would be for good
+	case file.size == 0 && c.options.Watch: // an editor has only just made it, and a try would be for good
 		return nil, errors.New("it is empty")
 	}
-	t, _, err := c.config.parseName(f.name)
+	p, _, err := c.config.parseName(file.name)
 	if err != nil {
 		return nil, err
 	}
-	limit := int64(maxSource)
-	if t.problem.SubmitAnswer {
-		limit = t.problem.OutputLimit + 1
-	}
-	opened, err := os.Open(filepath.Join(c.dir, "submissions", f.team, f.name))
+	opened, err := os.Open(filepath.Join(c.dir, submissionsDir, file.team, file.name))
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	content, err := io.ReadAll(io.LimitReader(opened, limit))
-	if err == nil && !t.problem.SubmitAnswer {
-		_, err = c.judge.LanguageOf(host.Submission{Filename: f.name, Source: content})
+	if p.SubmitAnswer {
+		return io.ReadAll(io.LimitReader(opened, p.Limits.Output+1))
 	}
-	return content, err
+	source, err := io.ReadAll(io.LimitReader(opened, maxSource))
+	if err != nil {
+		return nil, err
+	}
+	_, err = c.judge.LanguageOf(judge.Submission{Filename: file.name, Source: source})
+	return source, err
 }
 
-// parseName reads LABEL.EXT or LABEL@MINUTE.EXT. The minute is -1 if none is stated.
-func (c *config) parseName(name string) (t *task, minute int, err error) {
-	label, stated, hasMinute := strings.Cut(strings.TrimSuffix(name, path.Ext(name)), "@")
-	t = c.Problems.labelled(label)
-	if t == nil || !utf8.ValidString(name) {
+// parseName reads LABEL.EXT or LABEL@MINUTE.EXT.
+func (c *config) parseName(name string) (p *contestProblem, minute int, err error) {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	label, stated, hasMinute := strings.Cut(stem, "@")
+	p = c.Problems.find(label)
+	if p == nil || !utf8.ValidString(name) {
 		return nil, 0, fmt.Errorf("no problem has the label %q", label)
 	}
 	if !hasMinute {
-		return t, -1, nil
+		return p, noMinute, nil
 	}
 	parsed, err := strconv.ParseUint(stated, 10, 24)
 	if err != nil {
 		return nil, 0, fmt.Errorf("%q after the @ is not a whole number of minutes", stated)
 	}
-	return t, int(parsed), nil
+	return p, int(parsed), nil
 }

@@ -2,21 +2,25 @@ package contest
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/arbiter/arbiter/host"
+	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
-// storeVersion is the format of a try's file. Later releases must read every earlier one.
-const storeVersion = 1
+const (
+	storeDir = ".arbiter"
+	// storeVersion is the format of a try's file. Later releases must read every
+	// earlier one. A key that is only added needs no new version.
+	storeVersion = 1
+)
 
 // A try is one content of one file that a team handed in.
 type try struct {
@@ -26,14 +30,15 @@ type try struct {
 	Number  int       `json:"number"`  // from 1, among the tries of that file
 	Content string    `json:"content"` // a SHA-256, which names its copy under sources/
 	Seen    time.Time `json:"seen"`    // the file's time when this content was first seen
-	// Final is set by --watch. The try then counts even after its file changes or goes.
+	// Final is set by a watch. The try then counts even after its file changes or goes.
 	Final bool `json:"final"`
 
-	JudgedBy string       `json:"judged_by,omitempty"` // the problem and checker that gave Result
-	Result   *host.Result `json:"result,omitempty"`
+	stamp
+	Result *result.Result `json:"result,omitempty"`
 
-	busy       bool
-	lastJudged time.Time // by this process
+	// The rest is of this process alone.
+	running  bool
+	judgedAt time.Time
 }
 
 func (t *try) path() string { return t.Team + "/" + t.File }
@@ -43,18 +48,22 @@ func (t *try) path() string { return t.Team + "/" + t.File }
 type store struct {
 	dir   string
 	lock  *flock.Flock
-	tries map[string][]*try // by path, in order
+	tries map[string][]*try // by TEAM/FILE, in sequence
 }
 
 func openStore(contestDir string) (*store, error) {
-	s := &store{dir: filepath.Join(contestDir, ".arbiter"), tries: map[string][]*try{}}
-	if err := errors.Join(os.MkdirAll(filepath.Join(s.dir, "tries"), 0o755), os.MkdirAll(filepath.Join(s.dir, "sources"), 0o755)); err != nil {
-		return nil, err
+	s := &store{dir: filepath.Join(contestDir, storeDir), tries: map[string][]*try{}}
+	for _, folder := range []string{"tries", "sources"} {
+		if err := os.MkdirAll(filepath.Join(s.dir, folder), 0o755); err != nil {
+			return nil, err
+		}
 	}
 	s.lock = flock.New(filepath.Join(s.dir, "lock"))
-	if free, err := s.lock.TryLock(); err != nil {
+	locked, err := s.lock.TryLock()
+	if err != nil {
 		return nil, err
-	} else if !free {
+	}
+	if !locked {
 		return nil, fmt.Errorf("another arbiter is judging %s", contestDir)
 	}
 	if err := s.load(); err != nil {
@@ -70,57 +79,82 @@ func (s *store) load() error {
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries { // by name, which puts a file's tries in order
-		path := filepath.Join(s.dir, "tries", entry.Name())
-		if filepath.Ext(path) != ".json" {
+	for _, entry := range entries { // by name, which puts a file's tries in sequence
+		if filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		content, err := os.ReadFile(path)
+		t, err := readTry(filepath.Join(s.dir, "tries", entry.Name()))
 		if err != nil {
 			return err
-		}
-		t := &try{}
-		err = json.Unmarshal(content, t)
-		if t.Version > storeVersion {
-			return fmt.Errorf("%s was written by a newer arbiter; upgrade this one", path)
-		}
-		if err != nil || t.Version < 1 || len(t.Content) != 2*sha256.Size {
-			return fmt.Errorf("%s is damaged; restore it, or remove it to forget that try", path)
 		}
 		s.tries[t.path()] = append(s.tries[t.path()], t)
 	}
 	return nil
 }
 
-func digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
+func readTry(path string) (*try, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &try{}
+	err = json.Unmarshal(content, t)
+	if t.Version > storeVersion {
+		return nil, fmt.Errorf("%s was written by a newer arbiter; upgrade this one", path)
+	}
+	if err != nil || !t.isWellFormed() {
+		return nil, fmt.Errorf("%s is damaged; restore it, or remove it to forget that try", path)
+	}
+	return t, nil
 }
 
-func (s *store) sourcePath(t *try) string {
-	return filepath.Join(s.dir, "sources", filepath.Base(t.Content))
+func (t *try) isWellFormed() bool {
+	lacksScore := t.Result != nil && t.Result.Verdict != result.JE && t.Result.Score == nil
+	return t.Version >= 1 && len(t.Content) == 2*sha256.Size && !lacksScore
 }
 
-// note records that a file has this content. A try that is not final gives way to it.
-func (s *store) note(f file, content []byte, final bool) error {
-	t := &try{Version: storeVersion, Team: f.team, File: f.name, Number: 1, Content: digest(content), Seen: f.modified, Final: final}
-	if _, err := os.Stat(s.sourcePath(t)); err != nil {
-		if err := replaceFile(s.sourcePath(t), content); err != nil {
-			return err
+// all yields every try. Those of one file come in their sequence.
+func (s *store) all() iter.Seq[*try] {
+	return func(yield func(*try) bool) {
+		for _, tries := range s.tries {
+			for _, t := range tries {
+				if !yield(t) {
+					return
+				}
+			}
 		}
 	}
+}
+
+// add records that a file has this content. A try that is not final gives way to it.
+func (s *store) add(file fileInfo, content []byte, final bool) error {
+	t := &try{
+		Version: storeVersion,
+		Team:    file.team,
+		File:    file.name,
+		Number:  1,
+		Content: digest(content),
+		Seen:    file.modified,
+		Final:   final,
+	}
+	if err := s.writeSource(t, content); err != nil {
+		return err
+	}
 	earlier := s.tries[t.path()]
-	if n := len(earlier); n > 0 {
-		switch last := earlier[n-1]; {
-		case last.Content == t.Content && (last.Final || !final):
-			return nil
-		case last.Content == t.Content:
+	if len(earlier) > 0 {
+		last := earlier[len(earlier)-1]
+		isSameContent := last.Content == t.Content
+		switch {
+		case isSameContent && final && !last.Final:
 			last.Final = true
 			return s.save(last)
+		case isSameContent:
+			return nil
 		case last.Final:
 			t.Number = last.Number + 1
 		default:
-			t.Number, earlier = last.Number, earlier[:n-1]
+			t.Number = last.Number
+			earlier = earlier[:len(earlier)-1]
 		}
 	}
 	s.tries[t.path()] = append(earlier, t)
@@ -133,11 +167,11 @@ func (s *store) save(t *try) error {
 		return err
 	}
 	name := fmt.Sprintf("%s-%06d.json", digest([]byte(t.path()))[:24], t.Number)
-	return replaceFile(filepath.Join(s.dir, "tries", name), append(content, '\n'))
+	return ReplaceFile(filepath.Join(s.dir, "tries", name), append(content, '\n'))
 }
 
-// replaceFile leaves either the old content or the new.
-func replaceFile(path string, content []byte) error {
+// ReplaceFile writes a file so that a reader, or a crash, finds either the old content or the new.
+func ReplaceFile(path string, content []byte) error {
 	file, err := os.Create(path + ".new")
 	if err != nil {
 		return err
