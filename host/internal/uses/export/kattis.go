@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/arbiter/arbiter/host/internal/base/scratch"
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/parts/build"
@@ -20,57 +21,96 @@ import (
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
 )
 
+// A mapping is a YAML mapping, such as the content of problem.yaml.
 type mapping = map[string]any
 
-// writePackage builds the package aside, so that a refusal leaves nothing half written.
-func (e *exporter) writePackage(temporary string) error {
-	target, p := e.dir, e.problem
+// writePackage builds the package in a temporary folder, so that a refusal leaves nothing half written.
+func (e *exporter) writePackage() error {
+	target := e.dir
 	if entries, _ := os.ReadDir(target); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty", target)
 	}
-	if absolute, _ := filepath.Abs(target); !regexp.MustCompile(`^[a-z0-9]+$`).MatchString(filepath.Base(absolute)) {
+	if !hasPackageName(target) {
 		e.Warn("the format's tools want a folder whose name has only lower-case letters and digits")
 	}
-	e.dir = filepath.Join(temporary, "package")
-	config := mapping{}
-	if err := yamlfile.Read(p.Files, "problem.yaml", &config); err != nil {
-		return err
-	}
-	var err error
-	switch {
-	case isLegacy(p) == e.Legacy:
-		err = p.CopyAllExcept(e.dir, kattis.CheckerFile, "drivers", "output_validator", "output_validators")
-	case e.Legacy:
-		config, err = e.toLegacy(config)
-	default:
-		config, err = e.fromLegacy(config)
-	}
+	temporary, err := scratch.New(os.TempDir())
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(e.statementsToTeX(), e.writeValidator(config), e.applyDrivers(), e.writeYAML("problem.yaml", config)); err != nil {
+	defer temporary.Remove() //nolint:errcheck // the next start sweeps it
+	staging, err := temporary.Path()
+	if err != nil {
+		return err
+	}
+	e.dir = filepath.Join(staging, "package")
+	config, err := e.convert()
+	if err != nil {
+		return err
+	}
+	err = errors.Join(
+		e.statementsToTeX(),
+		e.writeValidator(config),
+		e.applyDrivers(),
+		e.writeYAML("problem.yaml", config),
+	)
+	if err != nil {
 		return err
 	}
 	return os.CopyFS(target, os.DirFS(e.dir))
 }
 
+func hasPackageName(dir string) bool {
+	absolute, _ := filepath.Abs(dir)
+	return regexp.MustCompile(`^[a-z0-9]+$`).MatchString(filepath.Base(absolute))
+}
+
+// convert writes the package's files in the version that is asked for, and returns its problem.yaml.
+func (e *exporter) convert() (mapping, error) {
+	config := mapping{}
+	if err := yamlfile.Read(e.problem.Files, "problem.yaml", &config); err != nil {
+		return nil, err
+	}
+	switch {
+	case e.keepsVersion():
+		return config, e.problem.CopyAllExcept(e.dir, kattis.CheckerFile, "drivers", "output_validator", "output_validators")
+	case e.Legacy:
+		return e.toLegacy(config)
+	default:
+		return e.fromLegacy(config)
+	}
+}
+
+func (e *exporter) keepsVersion() bool {
+	isLegacy := e.problem.Format == kattis.Legacy
+	return isLegacy == e.Legacy
+}
+
 func (e *exporter) path(name string) string { return filepath.Join(e.dir, filepath.FromSlash(name)) }
 
 func (e *exporter) write(name, content string, mode fs.FileMode) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(e.path(name)), 0o755), os.WriteFile(e.path(name), []byte(content), mode))
+	if err := os.MkdirAll(filepath.Dir(e.path(name)), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(e.path(name), []byte(content), mode)
 }
 
 func (e *exporter) writeYAML(name string, content any) error {
 	text, err := yaml.Marshal(content)
-	return errors.Join(err, e.write(name, string(text), 0o644))
+	if err != nil {
+		return err
+	}
+	return e.write(name, string(text), 0o644)
 }
+
+const validatorBuildScript = "#!/bin/sh\n# run is a finished executable. An archive may have lost its mode.\nchmod +x run\n"
 
 // writeValidator makes the checker the package's own output validator.
 func (e *exporter) writeValidator(config mapping) error {
-	p, c := e.problem, e.problem.Checker
-	if c.Plugin == "tokens" && len(c.Args) == 0 {
+	c := e.problem.Checker
+	isFormatsDefault := c.Plugin == "tokens" && len(c.Args) == 0
+	if isFormatsDefault {
 		delete(config, "validation")
-		return nil // it is the format's default
+		return nil
 	}
 	dir := "output_validator"
 	if e.Legacy {
@@ -79,40 +119,60 @@ func (e *exporter) writeValidator(config mapping) error {
 			config["validation"] = "custom"
 		}
 	}
-	scored := slices.ContainsFunc(p.Cases, func(c *problem.Case) bool { return c.OwnScore == problem.ReadScore })
-	if c.Protocol == "kattis" && len(c.Args) == 0 {
-		if scored && isLegacy(p) != e.Legacy {
-			return e.cannot("the scores of the package's own validator")
-		}
-		files, err := p.ReadValidator(c.Program)
-		for name, content := range files {
-			err = errors.Join(err, e.write(dir+"/"+name, string(content), 0o755))
-		}
+	isValidatorAlready := c.Protocol == "kattis" && len(c.Args) == 0
+	if isValidatorAlready {
+		return e.copyOwnValidator(dir)
+	}
+	if err := e.writeChecker(e.path(dir+"/run"), e.validatorFlags(), c.Args); err != nil {
 		return err
 	}
-	// Where a case has no score of its own, a part of the points is a rejection.
-	flags := []string{"--score-file="}
-	if scored && e.Legacy {
+	return e.write(dir+"/build", validatorBuildScript, 0o755)
+}
+
+func (e *exporter) copyOwnValidator(dir string) error {
+	if e.validatorGivesScores() && !e.keepsVersion() {
+		return e.cannotConvert("the scores of the package's own validator")
+	}
+	files, err := e.problem.ReadValidator(e.problem.Checker.Program)
+	if err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := e.write(dir+"/"+name, string(content), 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *exporter) validatorGivesScores() bool {
+	return slices.ContainsFunc(e.problem.Cases, func(c *problem.Case) bool { return c.OwnScore == problem.ReadScore })
+}
+
+// validatorFlags are built into a checker that answers as an output validator.
+func (e *exporter) validatorFlags() []string {
+	var flags []string
+	givesScores := e.validatorGivesScores()
+	if givesScores && e.Legacy {
 		e.Warn("the legacy format has no fractions of a case's points, so a checker's Partial verdicts become rejections")
-	} else if scored {
-		flags = nil
+	}
+	// Where a case has no score of its own, a part of the points is a rejection.
+	if !givesScores || e.Legacy {
+		flags = append(flags, "--score-file=")
 	}
 	// BAPCtools passes these to any validator when it checks the answers.
 	for _, flag := range []string{"case_sensitive", "space_change_sensitive"} {
-		if !slices.ContainsFunc(p.Cases, func(c *problem.Case) bool { return slices.Contains(c.ValidatorArgs, flag) }) {
+		usesFlag := func(c *problem.Case) bool { return slices.Contains(c.ValidatorArgs, flag) }
+		if !slices.ContainsFunc(e.problem.Cases, usesFlag) {
 			flags = append(flags, "--drop="+flag)
 		}
 	}
-	return errors.Join(
-		e.writeChecker(e.path(dir+"/run"), flags, c.Args),
-		e.write(dir+"/build", "#!/bin/sh\n# run is a finished executable. An archive may have lost its mode.\nchmod +x run\n", 0o755),
-	)
+	return flags
 }
 
 // applyDrivers makes whole programs of the example solutions, since other judges know no drivers.
 func (e *exporter) applyDrivers() error {
-	p := e.problem
-	if len(p.List("drivers")) == 0 {
+	if len(e.problem.List("drivers")) == 0 {
 		return nil
 	}
 	e.Warn("other judges have no drivers, so contestants there must hand in whole programs")
@@ -127,10 +187,11 @@ func (e *exporter) applyDrivers() error {
 			continue // a folder
 		}
 		source := build.Source{Files: map[string][]byte{path.Base(name): text}}
-		if source.Language, err = languages.Of(source.Files); err != nil {
-			continue
+		source.Language, err = languages.Of(source.Files)
+		if err != nil {
+			continue // no program
 		}
-		whole, err := source.ForProblem(p)
+		whole, err := source.ForProblem(e.problem)
 		if err != nil {
 			return err
 		}
@@ -146,5 +207,3 @@ func (e *exporter) applyDrivers() error {
 	}
 	return nil
 }
-
-func isLegacy(p *problem.Problem) bool { return p.Format == kattis.Legacy }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"regexp"
@@ -16,9 +15,10 @@ func (e *exporter) statementsToTeX() error {
 		if err != nil {
 			return err
 		}
-		if isRich := regexp.MustCompile(`(?m)!\[|^\|`).Match(markdown); isRich && !e.Legacy {
-			continue // 2025-09 allows it, and it would lose too much
-		} else if isRich {
+		if hasPicturesOrTables(markdown) {
+			if !e.Legacy {
+				continue // 2025-09 allows Markdown, and TeX would lose too much
+			}
 			e.Warn("the tables and pictures of " + name + " are written to TeX as plain text")
 		}
 		title := "" // in 2025-09 it then comes from problem.yaml, in the statement's language
@@ -26,11 +26,18 @@ func (e *exporter) statementsToTeX() error {
 			title = escapeTeX(e.problem.Title)
 		}
 		tex := `\problemname{` + title + "}\n\n" + toTeX(string(markdown))
-		if err := errors.Join(e.write(strings.TrimSuffix(name, ".md")+".tex", tex, 0o644), os.Remove(e.path(name))); err != nil {
+		if err := e.write(strings.TrimSuffix(name, ".md")+".tex", tex, 0o644); err != nil {
+			return err
+		}
+		if err := os.Remove(e.path(name)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func hasPicturesOrTables(markdown []byte) bool {
+	return regexp.MustCompile(`(?m)!\[|^\|`).Match(markdown)
 }
 
 // toTeX converts headings, bullet lists, code, emphasis and mathematics. All else stays text.
@@ -40,23 +47,26 @@ func toTeX(markdown string) string {
 	for line := range strings.Lines(markdown + "\n\n") {
 		line = strings.TrimRight(line, "\r\n")
 		item, isItem := strings.CutPrefix(line, "- ")
-		if inList && !isItem && !strings.HasPrefix(line, " ") {
+		continuesList := isItem || strings.HasPrefix(line, " ")
+		if inList && !continuesList {
 			tex.WriteString("\\end{itemize}\n")
 			inList = false
 		}
 		switch {
 		case strings.HasPrefix(line, "```"):
-			line, inCode = `\begin{verbatim}`, !inCode
-			if !inCode {
+			line = `\begin{verbatim}`
+			if inCode {
 				line = `\end{verbatim}`
 			}
-		case inCode:
+			inCode = !inCode
+		case inCode: // stays as it is
 		case strings.HasPrefix(line, "#"):
 			line = `\section*{` + inlineTeX(strings.TrimLeft(line, "# ")) + "}"
 		case isItem:
 			line = `\item ` + inlineTeX(item)
 			if !inList {
-				line, inList = "\\begin{itemize}\n"+line, true
+				line = "\\begin{itemize}\n" + line
+				inList = true
 			}
 		default:
 			line = inlineTeX(line)
@@ -66,10 +76,21 @@ func toTeX(markdown string) string {
 	return strings.TrimRight(tex.String(), "\n") + "\n"
 }
 
+// inlineSpans are the patterns that a line of Markdown is cut into. The first that matches wins.
+var inlineSpans = []string{
+	`\$\$?[^$]+\$\$?`, // mathematics
+	"`[^`]+`",         // code
+	`\*\*[^*]+\*\*`,   // bold
+	`\*[^* ][^*]*\*`,  // emphasis
+	"[^$`*]+",         // plain text
+	".",               // a marker without its partner
+}
+
 func inlineTeX(line string) string {
-	return regexp.MustCompile("\\$\\$?[^$]+\\$\\$?|`[^`]+`|\\*\\*[^*]+\\*\\*|\\*[^* ][^*]*\\*|[^$`*]+|.").ReplaceAllStringFunc(line, func(part string) string {
+	span := regexp.MustCompile(strings.Join(inlineSpans, "|"))
+	return span.ReplaceAllStringFunc(line, func(part string) string {
 		switch {
-		case len(part) == 1:
+		case len(part) == 1: // text, even if it is a marker
 		case part[0] == '$':
 			return part
 		case part[0] == '`':
