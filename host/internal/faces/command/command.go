@@ -1,5 +1,10 @@
-// Package command is what arbiter and arbiterd share as programs: the common
-// flags and variables, signals, and the exit status.
+// Package command is what arbiter and arbiterd share as programs.
+//
+// [New] adds the common flags to a root command. [Program.Run] parses the command
+// line, fills the flags that were not given from ARBITER_ variables, opens the log
+// and runs the command, which may ask for [Program.Judge]. However the command
+// ends, by itself or by a signal, the judge is closed, the log is flushed, and
+// the outcome becomes an exit status.
 package command
 
 import (
@@ -8,41 +13,18 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/shared/checker"
 )
-
-// An Exit ends a command that has said all it has to say, with that status.
-type Exit int
-
-// The exit statuses. An interrupted command exits with 128 and the signal's number.
-const (
-	Rejected   Exit = 1
-	WrongCall  Exit = 2
-	JudgeError Exit = 3
-)
-
-func (e Exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
-
-// OrNil returns e as an error, unless it is 0.
-func (e Exit) OrNil() error {
-	if e == 0 {
-		return nil
-	}
-	return e
-}
 
 // A Program is a root command with the common flags.
 type Program struct {
@@ -50,72 +32,37 @@ type Program struct {
 	Options judge.Options
 	Log     hclog.Logger
 
-	logLevel, logFormat string
-	flushLog            func()
-	judge               atomic.Pointer[judge.Judge]
-	started             bool
+	logLevel     string
+	logFormat    string
+	flushLog     func()
+	started      bool // the command line was understood
+	judge        atomic.Pointer[judge.Judge]
+	signalStatus atomic.Int32 // the exit status for the signal that came, or 0
 }
 
-const fromEnvironment = "environment"
-
-// New adds the common flags to root.
+// New adds the common flags to root. logLevel is the default of --log-level.
 func New(root *cobra.Command, logLevel string) *Program {
 	p := &Program{Root: root, flushLog: func() {}}
-	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	root.Version = version()
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.PersistentPreRunE = p.prepare
-	flags := root.PersistentFlags()
-	flags.StringVar(&p.logLevel, "log-level", logLevel, "log from this `level` up: trace, debug, info, warn, error or off")
-	flags.StringVar(&p.logFormat, "log-format", "text", "the log's `format`: text or json")
-	flags.Var((*folders)(&p.Options.ProblemDirs), "problems", "look for problems in this `folder` first; may be repeated")
-	flags.Var((*folders)(&p.Options.PluginDirs), "plugins", "look for arbiter-checker-NAME in this `folder` first; may be repeated")
-	flags.DurationVar(&p.Options.CheckerTimeout, "checker-timeout", 0, "a checker's time for one case (default: the problem's validation_time)")
-	flags.StringVar(&p.Options.LanguagesFile, "languages", "", "add the languages in this YAML `file`")
-	flags.StringVar(&p.Options.CacheDir, "cache", "", "keep compiled programs in this `folder` (default: the user's cache)")
-	flags.VisitAll(FromEnvironment)
-	Choices(root, "log-level", "trace", "debug", "info", "warn", "error", "off")
-	Choices(root, "log-format", "text", "json")
+	p.addFlags(logLevel)
 	return p
 }
 
-// FromEnvironment lets the variable ARBITER_NAME stand for the flag --name.
-func FromEnvironment(flag *pflag.Flag) {
-	flag.Annotations = map[string][]string{fromEnvironment: {"ARBITER_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}}
-}
-
-// Choices has the shell complete a flag's values.
-func Choices(cmd *cobra.Command, flag string, values ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// folders is a flag that may be repeated, or hold a list as PATH does.
-type folders []string
-
-func (f *folders) String() string { return strings.Join(*f, string(filepath.ListSeparator)) }
-func (f *folders) Type() string   { return "folder" }
-
-func (f *folders) Set(value string) error {
-	*f = append(*f, filepath.SplitList(value)...)
-	return nil
-}
-
-func (p *Program) prepare(cmd *cobra.Command, _ []string) (err error) {
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		for _, name := range flag.Annotations[fromEnvironment] {
-			if value := os.Getenv(name); value != "" && !flag.Changed {
-				if wrong := flag.Value.Set(value); wrong != nil {
-					err = fmt.Errorf("%s is wrong: %w", name, wrong)
-				}
-			}
-		}
-	})
-	if err != nil {
+func (p *Program) prepare(cmd *cobra.Command, _ []string) error {
+	if err := applyEnvironment(cmd.Flags()); err != nil {
 		return err
 	}
 	log, flush, err := logging.New(os.Stderr, p.Root.Name(), p.logLevel, p.logFormat)
 	if err != nil {
 		return err
 	}
-	p.Log, p.Options.Logger, p.flushLog, p.started = log, log, flush, true
+	p.Log = log
+	p.Options.Logger = log
+	p.flushLog = flush
+	p.started = true
 	return nil
 }
 
@@ -127,52 +74,69 @@ func (p *Program) Judge() (*judge.Judge, error) {
 }
 
 // Run runs the command line and returns the exit status. SIGINT or SIGTERM
-// ends the command's context. If patience is not 0, the process exits that much
+// ends the command's context. If gracePeriod is not 0, the process exits that much
 // later at the latest, since a command may be stuck in a read or a write.
-func (p *Program) Run(patience time.Duration) int {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		// A small heap is collected seldom, for speed, and a large one sooner.
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(768 << 20)
-	}
+func (p *Program) Run(gracePeriod time.Duration) int {
+	tuneGarbageCollector()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is then an error, and the judge gets closed
-	var signalled atomic.Int32
-	go func() {
-		number, _ := (<-signals).(syscall.Signal)
-		signalled.Store(128 + int32(number))
-		cancel()
-		var deadline <-chan time.Time
-		if patience > 0 {
-			deadline = time.After(patience)
-		}
-		select {
-		case <-signals:
-		case <-deadline:
-		}
-		p.cleanUp()
-		os.Exit(int(signalled.Load()))
-	}()
+	go p.handleSignals(signals, cancel, gracePeriod)
 
 	cmd, err := p.Root.ExecuteContextC(ctx)
 	p.cleanUp()
-	exit, isExit := errors.AsType[Exit](err)
-	switch {
-	case err == nil || isExit:
-		return int(exit)
-	case signalled.Load() != 0:
-		return int(signalled.Load())
-	case errors.Is(err, syscall.EPIPE):
-		return 128 + int(syscall.SIGPIPE)
+	if status, ok := p.silentStatus(err); ok {
+		return status
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", p.Root.Name(), checker.Printable(err.Error(), 16<<10))
 	if !p.started {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 	}
 	return int(WrongCall)
+}
+
+// tuneGarbageCollector has a small heap collected seldom, for speed, and a large one sooner.
+func tuneGarbageCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(768 << 20)
+	}
+}
+
+// handleSignals cancels the command at the first signal. It exits at the second, or after the grace period.
+func (p *Program) handleSignals(signals <-chan os.Signal, cancel func(), gracePeriod time.Duration) {
+	first, _ := (<-signals).(syscall.Signal)
+	p.signalStatus.Store(int32(statusAfter(first)))
+	cancel()
+	var deadline <-chan time.Time
+	if gracePeriod > 0 {
+		deadline = time.After(gracePeriod)
+	}
+	select {
+	case <-signals:
+	case <-deadline:
+	}
+	p.cleanUp()
+	os.Exit(statusAfter(first))
+}
+
+// statusAfter is the status that shells give a process that a signal ended.
+func statusAfter(s syscall.Signal) int { return 128 + int(s) }
+
+// silentStatus returns the exit status of an outcome that needs no message.
+func (p *Program) silentStatus(err error) (status int, ok bool) {
+	exit, isExit := errors.AsType[Exit](err)
+	switch {
+	case err == nil || isExit:
+		return int(exit), true
+	case p.signalStatus.Load() != 0:
+		return int(p.signalStatus.Load()), true
+	case errors.Is(err, syscall.EPIPE):
+		return statusAfter(syscall.SIGPIPE), true
+	}
+	return 0, false
 }
 
 func (p *Program) cleanUp() {
@@ -188,11 +152,11 @@ func (p *Program) cleanUp() {
 var Version string
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); Version == "" && ok && info.Main.Version != "" {
+	if Version != "" {
+		return Version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
-	if Version == "" {
-		return "(devel)"
-	}
-	return Version
+	return "(devel)"
 }

@@ -12,12 +12,13 @@ import (
 func (t *Terminal) Result(label string, r result.Result) {
 	headline, rest, _ := strings.Cut(r.Message, "\n")
 	if r.Verdict == result.CE && rest != "" {
-		headline, rest = "the source does not compile", r.Message
+		headline = "the source does not compile"
+		rest = r.Message
 	}
 	if label != "" {
 		label = Name(label) + ": "
 	}
-	t.Printf("%s%s %s: %s\n", label, t.scored(r), t.Paint(Faint, string(r.Code)), headline)
+	t.Printf("%s%s %s: %s\n", label, t.verdictWithScore(r), t.Paint(Faint, string(r.Code)), headline)
 	t.details(rest, r)
 }
 
@@ -27,22 +28,21 @@ func (t *Terminal) details(rest string, r result.Result) {
 	t.Figure(r.Figure)
 }
 
-// scored adds the score to a verdict where it says more than the verdict does.
-func (t *Terminal) scored(r result.Result) string {
-	switch {
-	case r.Score == nil, r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != result.PC:
+// verdictWithScore adds the score to a verdict, where it says more than the verdict does.
+func (t *Terminal) verdictWithScore(r result.Result) string {
+	isPassFail := r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != result.PC
+	if r.Score == nil || isPassFail {
 		return t.Verdict(r.Verdict)
-	default:
-		return t.Verdict(r.Verdict) + " " + OutOf(*r.Score, r.MaxScore)
 	}
+	return t.Verdict(r.Verdict) + " " + OutOf(*r.Score, r.MaxScore)
 }
 
 // OutOf writes a score with its maximum, if it has one.
-func OutOf(score float64, most *float64) string {
-	if most == nil {
+func OutOf(score float64, maxScore *float64) string {
+	if maxScore == nil {
 		return Points(score)
 	}
-	return Points(score) + "/" + Points(*most)
+	return Points(score) + "/" + Points(*maxScore)
 }
 
 // Run writes a program's table of cases, and explains its first failure.
@@ -50,7 +50,9 @@ func (t *Terminal) Run(r result.Result) {
 	if len(r.Tests) > 0 {
 		rows := [][]string{{"CASE", "VERDICT", "TIME", "MEMORY"}}
 		for _, test := range r.Tests {
-			rows = append(rows, []string{Name(test.Case), t.scored(test.Result), fmt.Sprintf("%d ms", test.TimeMS), fmt.Sprintf("%.1f MiB", float64(test.MemoryKiB)/1024)})
+			cpuTime := fmt.Sprintf("%d ms", test.TimeMS)
+			memory := fmt.Sprintf("%.1f MiB", float64(test.MemoryKiB)/1024)
+			rows = append(rows, []string{Name(test.Case), t.verdictWithScore(test.Result), cpuTime, memory})
 		}
 		t.Table("llrr", rows)
 		t.Printf("\n")
@@ -69,15 +71,21 @@ func (t *Terminal) Run(r result.Result) {
 	t.Result(r.Case, r)
 }
 
+var statusColours = map[verify.Status]Colour{
+	verify.Passed:  Green,
+	verify.Warned:  Yellow,
+	verify.Skipped: Faint,
+	verify.Failed:  Red,
+}
+
 // Finding writes one line of a verification, and under it the output that it is about.
 func (t *Terminal) Finding(f verify.Finding) {
-	colour := map[verify.Status]Colour{verify.Passed: Green, verify.Warned: Yellow, verify.Skipped: Faint, verify.Failed: Red}[f.Status]
 	headline, rest, _ := strings.Cut(f.Message, "\n")
 	verdict := ""
 	if f.Result != nil {
-		verdict = t.scored(*f.Result) + " " + t.Paint(Faint, string(f.Result.Code)) + ": "
+		verdict = t.verdictWithScore(*f.Result) + " " + t.Paint(Faint, string(f.Result.Code)) + ": "
 	}
-	t.Printf("%s %s: %s%s\n", t.Paint(colour, string(f.Status)), Name(f.Subject), verdict, headline)
+	t.Printf("%s %s: %s%s\n", t.Paint(statusColours[f.Status], string(f.Status)), Name(f.Subject), verdict, headline)
 	switch {
 	case f.Result == nil:
 		t.Indented(rest)

@@ -1,4 +1,10 @@
 // Package report writes results for people to read in a terminal.
+//
+// A command wraps its output in a [Terminal], which knows whether that is a
+// screen and whether it takes colour. It hands the terminal results, runs and
+// findings (results.go), which are laid out with tables and indented blocks
+// (terminal.go), and at the end asks [Terminal.Err] whether all was written.
+// Results are shown as they are given, with the jury's notes.
 package report
 
 import (
@@ -33,11 +39,12 @@ func NewTerminal(file *os.File) *Terminal {
 }
 
 func (t *Terminal) Write(p []byte) (int, error) {
-	n := 0
-	if t.err == nil {
-		n, t.err = t.out.Write(p)
+	if t.err != nil {
+		return 0, t.err
 	}
-	return n, t.err
+	n, err := t.out.Write(p)
+	t.err = err
+	return n, err
 }
 
 // Printf writes formatted text.
@@ -125,7 +132,9 @@ func (t *Terminal) Figure(figure *checker.Figure) {
 	if figure == nil || figure.Text == "" {
 		return
 	}
-	t.Indented(regexp.MustCompile(`\[[^\[\]\n]*\]`).ReplaceAllStringFunc(figure.Text, func(part string) string { return t.Paint(Red, part) }))
+	bracketed := regexp.MustCompile(`\[[^\[\]\n]*\]`)
+	inRed := func(part string) string { return t.Paint(Red, part) }
+	t.Indented(bracketed.ReplaceAllStringFunc(figure.Text, inRed))
 }
 
 // Indented writes lines of text as a block.
@@ -142,5 +151,6 @@ func Name(name string) string {
 
 // Points writes a score without the noise of binary fractions.
 func Points(score float64) string {
-	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(score, 'f', 6, 64), "0"), ".")
+	text := strconv.FormatFloat(score, 'f', 6, 64)
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 }
