@@ -10,32 +10,23 @@ import (
 	"github.com/arbiter/arbiter/shared/scan"
 )
 
-func main() { checkerrpc.Serve(checker.Func(validate)) }
+func main() { checkerrpc.Serve(scan.Func(validate)) }
 
-func validate(_ context.Context, c *checker.Case) (checker.Verdict, error) {
-	input, output := scan.New(c.Input), scan.New(c.Output)
-	n := input.Int(1, 100_000)
-	if err := input.End(); err != nil {
-		return checker.Verdict{}, err
-	}
-	columns := make([]int, n)
-	for row := range columns {
-		columns[row] = output.Int(1, n)
-	}
-	if output.End() != nil {
-		return output.Verdict()
-	}
-	type line struct {
-		direction string
-		offset    int
-	}
-	holder := map[line]int{} // the row, from 1, of the queen on each line
-	for i, col := range columns {
-		for _, l := range []line{{"column", col}, {"diagonal", i - col}, {"antidiagonal", i + col}} {
+type line struct {
+	direction string
+	offset    int
+}
+
+func validate(_ context.Context, c *scan.Case) (checker.Verdict, error) {
+	n := c.Input.Int(1, 100_000)
+	holder := map[line]int{} // the row of the queen on each line
+	for row := 1; row <= n; row++ {
+		column := c.Output.Int(1, n) // if there is none, the checker ends here and says so
+		for _, l := range []line{{"column", column}, {"diagonal", row - column}, {"antidiagonal", row + column}} {
 			if other := holder[l]; other != 0 {
-				return checker.Reject("attack", "the queens of rows %d and %d are on one %s", other, i+1, l.direction), nil
+				return checker.Reject("attack", "the queens of rows %d and %d are on one %s", other, row, l.direction), nil
 			}
-			holder[l] = i + 1
+			holder[l] = row
 		}
 	}
 	return checker.Accept("%d queens, and none attacks another", n), nil
