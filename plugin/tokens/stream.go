@@ -16,8 +16,8 @@ type stream struct {
 	err    error
 }
 
-func newStream(in io.Reader, size int64) *stream {
-	return &stream{in: in, buffer: make([]byte, min(size+4, 128<<10)), line: 1}
+func newStream(in io.Reader, bufferSize int64) *stream {
+	return &stream{in: in, buffer: make([]byte, bufferSize), line: 1}
 }
 
 // fill reports whether there are unread bytes.
@@ -48,15 +48,28 @@ func (s *stream) space() byte {
 	return b
 }
 
+func (s *stream) skipSpace() {
+	for len(s.unread) > 0 || s.fill() {
+		for i, b := range s.unread {
+			if !isSpace(b) {
+				s.unread = s.unread[i:]
+				return
+			}
+			if b == '\n' {
+				s.line++
+			}
+		}
+		s.unread = nil
+	}
+}
+
 // token returns at most limit bytes of the next token, which is empty at the end.
 // It is valid until the next call.
 func (s *stream) token(limit int) []byte {
 	lastLine := s.line
-	for s.space() != 0 {
-		continue
-	}
+	s.skipSpace()
 	s.joined = s.joined[:0]
-	for len(s.joined) < limit && s.fill() {
+	for len(s.joined) < limit && (len(s.unread) > 0 || s.fill()) {
 		n := 0
 		for n < len(s.unread) && !isSpace(s.unread[n]) {
 			n++
