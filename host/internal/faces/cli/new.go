@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,20 +11,6 @@ import (
 )
 
 func (a *app) create() *cobra.Command {
-	checker := &cobra.Command{
-		Use:     "checker NAME",
-		Short:   "Make the folder NAME: a Go module with a checker, its tests and an example problem",
-		Example: "  arbiter new checker factors --sdk ~/src/arbiter",
-		Args:    takes(1, 1),
-	}
-	sdk := checker.Flags().String("sdk", "", "the `path` of a clone of arbiter (default: the one that this program was built from)")
-	checker.RunE = func(_ *cobra.Command, args []string) error {
-		name, err := scaffold.Checker(args[0], *sdk)
-		if err == nil {
-			a.out.Printf("Made %s. Next:\n  cd %[1]s\n  go test ./...\n  CGO_ENABLED=0 go build -o bin/arbiter-checker-%s .\n  arbiter verify --plugins bin ./example\n", report.Name(args[0]), name)
-		}
-		return err
-	}
 	problem := &cobra.Command{
 		Use:     "problem NAME",
 		Short:   "Make the folder NAME: a problem package that passes verify",
@@ -42,6 +29,46 @@ func (a *app) create() *cobra.Command {
 		Short: "Start a checker or a problem",
 		RunE:  func(cmd *cobra.Command, _ []string) error { return fmt.Errorf("usage: %s", cmd.UseLine()) },
 	}
-	cmd.AddCommand(checker, problem)
+	cmd.AddCommand(a.createChecker(), problem)
 	return cmd
+}
+
+func (a *app) createChecker() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "checker NAME",
+		Short:   "Make the folder NAME: a checker in Go or Python, its tests and an example problem",
+		Example: "  arbiter new checker factors --sdk ~/src/arbiter\n  arbiter new checker factors --language python",
+		Args:    takes(1, 1),
+	}
+	language := cmd.Flags().String("language", "go", "the checker's `language`: go or python")
+	sdk := cmd.Flags().String("sdk", "", "for Go, the `path` of a clone of arbiter (default: the one that this program was built from)")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		switch *language {
+		case "go":
+			return a.createGoChecker(args[0], *sdk)
+		case "python", "python3": // the second is the package format's name for it
+			if *sdk != "" {
+				return errors.New("--sdk is for Go; a checker in Python needs no clone of arbiter")
+			}
+			return a.createPythonChecker(args[0])
+		}
+		return fmt.Errorf("--language is go or python, not %q", *language)
+	}
+	return cmd
+}
+
+func (a *app) createGoChecker(dir, sdk string) error {
+	name, err := scaffold.Checker(dir, sdk)
+	if err == nil {
+		a.out.Printf("Made %s. Next:\n  cd %[1]s\n  go test ./...\n  CGO_ENABLED=0 go build -o bin/arbiter-checker-%s .\n  arbiter verify --plugins bin ./example\n", report.Name(dir), name)
+	}
+	return err
+}
+
+func (a *app) createPythonChecker(dir string) error {
+	err := scaffold.PythonChecker(dir)
+	if err == nil {
+		a.out.Printf("Made %s, with the checker in example/output_validator/checker.py. Next:\n  cd %[1]s\n  python3 test_checker.py\n  arbiter verify ./example\n", report.Name(dir))
+	}
+	return err
 }

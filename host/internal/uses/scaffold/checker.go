@@ -16,8 +16,8 @@ const module = "github.com/arbiter/arbiter"
 // name. sdk is a clone of arbiter; if it is empty, one is looked for.
 func Checker(dir, sdk string) (name string, err error) {
 	name = filepath.Base(dir)
-	if !regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`).MatchString(name) {
-		return "", fmt.Errorf("a checker's name has only letters, digits, - and _, not %q", name)
+	if err := checkCheckerName(name); err != nil {
+		return "", err
 	}
 	sdk, err = findSDK(sdk)
 	if err != nil {
@@ -41,6 +41,22 @@ func Checker(dir, sdk string) (name string, err error) {
 		os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o644),
 		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o644),
 	)
+}
+
+// PythonChecker makes the folder dir with an example problem, whose output
+// validator is in Python, and that validator's tests.
+func PythonChecker(dir string) error {
+	if err := checkCheckerName(filepath.Base(dir)); err != nil {
+		return err
+	}
+	return copyTemplates("templates/python", dir)
+}
+
+func checkCheckerName(name string) error {
+	if !regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`).MatchString(name) {
+		return fmt.Errorf("a checker's name has only letters, digits, - and _, not %q", name)
+	}
+	return nil
 }
 
 // findSDK takes the given clone, or looks above this file's source and above the working directory.

@@ -1,8 +1,8 @@
 // Package scaffold writes the starting point of a new checker or problem.
 //
-// [Problem] and [Checker] check the name, make the folder, and copy a tree of
-// embedded templates into it, with the name and a fresh UUID filled in. A
-// checker is a Go module, so it also gets a go.mod that points at a clone of arbiter.
+// [Problem], [Checker] and [PythonChecker] check the name, make the folder, and copy
+// a tree of embedded templates into it, with the name and a fresh UUID filled in. A
+// checker in Go is a module, so it also gets a go.mod that points at a clone of arbiter.
 package scaffold
 
 import (

@@ -1,0 +1,162 @@
+"""The checker {{name}}: an output validator of the problem package format.
+
+Put your task in check(). Until then it judges this one: given n, print two
+whole numbers above 1 whose product is n.
+"""
+
+from __future__ import annotations
+
+import codecs
+import math
+import re
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+
+def check(test: Scanner, answer: Scanner, output: Scanner, args: list[str]) -> str:
+    """Returns why the output is right, or raises Wrong. Any other exception is a judge error.
+
+    A read that fails ends the check. In output that is the contestant's fault,
+    with its line and column. In test or answer it is a judge error.
+    """
+    n = test.integer(1, 10**9)
+    a = output.integer(2, n)
+    b = output.integer(2, n)
+    if a * b != n:
+        raise Wrong(f"{a} × {b} is {a * b}, not {n}")
+    return f"{a} × {b} is {n}"  # unless more output follows
+
+
+# What follows is the same for every task.
+
+
+class Wrong(Exception):
+    """The contestant's fault. The contestant sees the message."""
+
+
+class BrokenInput(Exception):
+    """A fault in the test's input."""
+
+
+class BrokenAnswer(Exception):
+    """A fault in the jury's answer."""
+
+
+class Scanner:
+    """Reads tokens and lines, and raises fault with the place where the text goes wrong."""
+
+    TOKEN = re.compile(r"\S+", re.ASCII)
+    INTEGER = re.compile(r"([+-]?)0*([1-9][0-9]*|0)")
+    REAL = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+    BLANKS = " \t\r\v\f"
+
+    def __init__(self, data: bytes, fault: type[Exception]) -> None:
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        self._text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+        self._fault = fault
+        self._start = 0  # of what was read last
+        self._next = 0
+
+    def more(self) -> bool:
+        """Whether another token can be read."""
+        return self.TOKEN.search(self._text, self._next) is not None
+
+    def token(self, wanted: str = "a token") -> str:
+        found = self.TOKEN.search(self._text, self._next)
+        if found is None:
+            self._ends_before(wanted)
+        self._start, self._next = found.span()
+        return found[0]
+
+    def integer(self, low: int, high: int) -> int:
+        token = self.token("an integer")
+        parts = self.INTEGER.fullmatch(token)
+        if parts is None:
+            self.reject(f"expected an integer, found {shorten(token)!r}")
+        sign, digits = parts.groups()
+        is_too_long = len(digits) > max(len(str(low)), len(str(high)))  # int() would refuse thousands of digits
+        if is_too_long or not low <= int(sign + digits) <= high:
+            self.reject(f"{shorten(token)} is not between {low} and {high}")
+        return int(sign + digits)
+
+    def real(self, low: float = -math.inf, high: float = math.inf) -> float:
+        token = self.token("a number")
+        if not self.REAL.fullmatch(token) or math.isinf(float(token)):
+            self.reject(f"expected a finite decimal number, found {shorten(token)!r}")
+        if not low <= float(token) <= high:
+            self.reject(f"{shorten(token)} is not between {low} and {high}")
+        return float(token)
+
+    def one_of(self, *words: str) -> str:
+        """The word that the next token is, without regard to case, and spelt as in words."""
+        wanted = " or ".join(words)
+        token = self.token(wanted)
+        if token in words:
+            return token
+        for word in words:
+            if token.encode().lower() == word.encode().lower():
+                return word
+        self.reject(f"expected {wanted}, found {shorten(token)!r}")
+
+    def line(self) -> str:
+        """The rest of this line if it has more tokens, or else the next line, without the blanks at its end."""
+        if self._next > 0 and self._text[self._next - 1] != "\n":
+            rest = self._rest_of_line().lstrip(self.BLANKS)
+            if rest:
+                return rest
+        if self._next == len(self._text):
+            self._ends_before("a line")
+        return self._rest_of_line()
+
+    def end(self) -> None:
+        """Makes it a fault if any token is left."""
+        if self.more():
+            self.reject(f"expected the end of the text, found {shorten(self.token())!r}")
+
+    def reject(self, reason: str) -> NoReturn:
+        """Blames whoever wrote this text, at the place of the last token."""
+        line = self._text.count("\n", 0, self._start) + 1
+        column = self._start - self._text.rfind("\n", 0, self._start)
+        raise self._fault(f"line {line}, column {column}: {reason}")
+
+    def _rest_of_line(self) -> str:
+        line_feed = self._text.find("\n", self._next)
+        self._start = self._next
+        self._next = len(self._text) if line_feed < 0 else line_feed + 1
+        return self._text[self._start:self._next].rstrip(self.BLANKS + "\n")
+
+    def _ends_before(self, wanted: str) -> NoReturn:
+        self._start = len(self._text)
+        self.reject(f"expected {wanted}, but the text ends")
+
+
+def shorten(token: str) -> str:
+    return token if len(token) <= 40 else token[:40] + "…"
+
+
+def within(got: float, want: float, absolute: float = 0, relative: float = 0) -> bool:
+    """Whether got is close enough to want by either tolerance. NaN and the infinities match nothing."""
+    return math.isfinite(got) and math.isfinite(want) and abs(got - want) <= max(absolute, relative * abs(want))
+
+
+def main() -> int:
+    """Follows the format's convention: checker.py INPUT ANSWER FEEDBACK_DIR [ARG...] < OUTPUT."""
+    accepted, rejected = 42, 43
+    test_path, answer_path, feedback, *args = sys.argv[1:]
+    test = Scanner(Path(test_path).read_bytes(), BrokenInput)
+    answer = Scanner(Path(answer_path).read_bytes(), BrokenAnswer)
+    output = Scanner(sys.stdin.buffer.read(), Wrong)
+    try:
+        status, message = accepted, check(test, answer, output, args)
+        if not isinstance(message, str):  # so that `return False` accepts nothing
+            raise TypeError(f"check() must return a message or raise Wrong, but it returned {message!r}")
+        output.end()
+    except Wrong as wrong:
+        status, message = rejected, str(wrong)
+    Path(feedback, "teammessage.txt").write_text(message, encoding="utf-8")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
