@@ -58,6 +58,9 @@ func New(w io.Writer, name, level, format string) (log hclog.Logger, flush func(
 	}
 	out := &delayedWriter{buffer: bufio.NewWriterSize(w, 64<<10)}
 	options := &hclog.LoggerOptions{Name: name, Level: threshold, Output: out, JSONFormat: format == "json"}
+	if options.JSONFormat {
+		return &jsonLogger{Logger: hclog.New(options), out: out}, out.flush, nil
+	}
 	logger := &parallelLogger{Logger: hclog.New(options)}
 	logger.spares.New = func() any { return hclog.New(options) }
 	return logger, out.flush, nil
