@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -50,9 +51,9 @@ func (b *bench) batch() {
 	}
 	allCores := func() float64 { return b.spawns(runtime.NumCPU(), 7, grid) }
 	ours, theirs, ratio := inTurn(5, func() float64 { return rate() }, allCores)
-	report("7×7 through batch", "%.0f/s against %.0f/s: %.1f×, %s", ours, theirs, ratio, b.bar(ratio >= 40, "40×"))
+	report("7×7 through batch", "%.0f/s against %.0f/s: %.1f×, %s", ours, theirs, ratio, b.bar(ratio >= 50, "50×"))
 	ours, theirs, ratio = inTurn(5, func() float64 { return rate("--log-level", "info", "--log-format", "json") }, allCores)
-	report("the same, each verdict logged", "%.0f/s against %.0f/s: %.1f×, %s", ours, theirs, ratio, b.bar(ratio >= 20, "20×"))
+	report("the same, each verdict logged", "%.0f/s against %.0f/s: %.1f×, %s", ours, theirs, ratio, b.bar(ratio >= 30, "30×"))
 
 	p := b.openPipe()
 	defer p.close()
@@ -61,7 +62,7 @@ func (b *bench) batch() {
 	theirs, ours, ratio = inTurn(5, oneSpawn, func() float64 {
 		trips := make([]float64, 1000)
 		for i := range trips {
-			trips[i] = p.ask(request)
+			trips[i] = p.ask(request, "AC")
 		}
 		return median(trips)
 	})
@@ -84,56 +85,16 @@ func (b *bench) openPipe() *pipe {
 	return p
 }
 
-// ask returns the seconds until the request was accepted.
-func (p *pipe) ask(request string) float64 {
+// ask returns the seconds until the request got its verdict.
+func (p *pipe) ask(request, verdict string) float64 {
 	began := time.Now()
 	get(io.WriteString(p.in, request))
 	result := get(p.out.ReadString('\n'))
-	expect(strings.Contains(result, `"AC"`), "a tour was not accepted: %s", result)
+	expect(strings.Contains(result, strconv.Quote(verdict)), "a tour is not %s: %s", verdict, result)
 	return time.Since(began).Seconds()
 }
 
 func (p *pipe) close() {
 	_ = p.in.Close()
 	_ = p.cmd.Wait()
-}
-
-// writeBoard writes rows between a start and an end.
-func (b *bench) writeBoard(g tourgen.Grid, start, separator, ending string) (path string, megabytes float64) {
-	file := get(os.Create(b.path("board")))
-	defer file.Close()
-	get(file.WriteString(start))
-	must(g.Write(file, separator, ending))
-	return file.Name(), float64(get(file.Stat()).Size()) / 1e6
-}
-
-// peak returns the MiB that host and plugins take together to check a file.
-func (b *bench) peak(path string) float64 {
-	p := b.openPipe()
-	defer p.close()
-	p.ask(requestLine(map[string]any{"problem": "anytour", "output_file": path}))
-	return memory(p.cmd.Process.Pid, "VmHWM")
-}
-
-func (b *bench) check(path string) float64 {
-	return timed(b.command("arbiter", "check", "anytour", path))
-}
-
-func (b *bench) large() {
-	path, _ := b.writeBoard(get(tourgen.Large(4000)), "", " ", "\n")
-	theirs, ours, ratio := inTurn(7, func() float64 { return timed(b.command("baseline", 4000, path)) }, func() float64 { return b.check(path) })
-	report("4000×4000 through check", "%.0f ms against %.0f ms: %.1f×, %s", ours*1e3, theirs*1e3, ratio, b.bar(ratio >= 1.5, "1.5×"))
-	peak := b.peak(path)
-	report("its memory, host and plugins", "%.0f MiB, %s", peak, b.bar(peak <= 128, "128 MiB"))
-}
-
-func (b *bench) growth() {
-	for _, n := range []int{1000, 3163, 10_000} {
-		g := get(tourgen.Large(n))
-		for _, form := range []struct{ name, start, separator, ending string }{{"plain rows", "", " ", "\n"}, {"a table with bars", "A title\n", " | ", " |\n"}} {
-			path, megabytes := b.writeBoard(g, form.start, form.separator, form.ending)
-			seconds := median([]float64{b.check(path), b.check(path), b.check(path)})
-			report(fmt.Sprintf("%d a side, %s", n, form.name), "%.0f MB in %.0f ms: %.1f ns a byte, %.0f MiB", megabytes, seconds*1e3, seconds*1e3/megabytes, b.peak(path))
-		}
-	}
 }

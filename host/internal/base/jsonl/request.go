@@ -37,15 +37,49 @@ func (r *Request) Name() string {
 	return string(unquote(r.ID))
 }
 
-// A Parser parses lines one after another, and reuses its memory.
+// A Parser parses lines one after another, with next to no allocation.
 type Parser struct {
 	decoder jsontext.Decoder
 	line    bytes.Buffer
+	values  []byte // the ids and outputs since the last Reset
+	// Most lines name what the one before did.
+	problem, caseID repeatedString
+}
+
+// maxKeptValues bounds the memory that a Parser keeps after a long line.
+const maxKeptValues = 1 << 20
+
+// Reset lets later requests take the memory of the ids and outputs so far.
+func (p *Parser) Reset() {
+	p.line = bytes.Buffer{}
+	p.decoder.Reset(&p.line)
+	p.values = p.values[:0]
+	if cap(p.values) > maxKeptValues {
+		p.values = nil
+	}
+}
+
+// keep takes p.values with one more value appended, and returns that value.
+func (p *Parser) keep(values []byte) []byte {
+	start := len(p.values)
+	p.values = values
+	return slices.Clip(values[start:])
+}
+
+// A repeatedString remembers the last string that it has unquoted.
+type repeatedString struct{ quoted, text string }
+
+func (s *repeatedString) unquote(quoted []byte) string {
+	if string(quoted) != s.quoted {
+		s.quoted = string(quoted)
+		s.text = string(unquote(quoted))
+	}
+	return s.text
 }
 
 var keys = []string{"id", "problem", "case", "output", "output_file", "explain"}
 
-// Parse parses one request. The result shares no memory with line.
+// Parse parses one request. The result shares no memory with line, and lasts until Reset.
 func (p *Parser) Parse(line []byte) (r Request, fault error) {
 	p.line = *bytes.NewBuffer(line)
 	// Bytes that are not UTF-8 may be the contestant's, and then deserve a verdict.
@@ -77,7 +111,7 @@ func (p *Parser) Parse(line []byte) (r Request, fault error) {
 			err = fmt.Errorf("the key %s is given twice", keys[index])
 		default:
 			seen[index] = true
-			err = r.set(keys[index], value)
+			err = p.set(&r, keys[index], value)
 		}
 		if fault == nil {
 			fault = err
@@ -95,26 +129,26 @@ func (p *Parser) Parse(line []byte) (r Request, fault error) {
 	return r, fault
 }
 
-func (r *Request) set(key string, value jsontext.Value) error {
+func (p *Parser) set(r *Request, key string, value jsontext.Value) error {
 	kind := value.Kind()
 	switch {
 	case kind == 'n':
 	case key == "output":
-		r.Output = OutputText(value)
+		r.Output = p.keep(appendOutput(p.values, value))
 	case key == "explain" && (kind == 't' || kind == 'f'):
 		r.Explain = kind == 't'
 	case key == "explain":
 		return errors.New("explain must be true or false")
 	case key == "id" && isValidID(value):
-		r.ID = value.Clone()
+		r.ID = p.keep(append(p.values, value...))
 	case key == "id":
 		return fmt.Errorf("id must be a UTF-8 string or a number, of at most %d bytes", maxID)
 	case kind != '"' || len(value) > maxName:
 		return fmt.Errorf("%s must be a string of at most %d bytes", key, maxName)
 	case key == "problem":
-		r.Problem = string(unquote(value))
+		r.Problem = p.problem.unquote(value)
 	case key == "case":
-		r.Case = string(unquote(value))
+		r.Case = p.caseID.unquote(value)
 	default:
 		r.OutputFile = string(unquote(value))
 	}
@@ -128,11 +162,15 @@ func isValidID(value jsontext.Value) bool {
 
 // OutputText returns what the value of an output key stands for: a string's
 // content, or any other value's own text. It is never nil.
-func OutputText(value []byte) []byte {
-	if value[0] == '"' {
-		return unquote(value)
+func OutputText(value []byte) []byte { return appendOutput(nil, value) }
+
+func appendOutput(text, value []byte) []byte {
+	text = slices.Grow(text, len(value)) // which also makes an empty output not nil
+	if value[0] != '"' {
+		return append(text, value...)
 	}
-	return bytes.Clone(value)
+	text, _ = jsontext.AppendUnquote(text, value) // what is not UTF-8 is replaced
+	return text
 }
 
 func unquote(quoted []byte) []byte {

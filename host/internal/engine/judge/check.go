@@ -64,11 +64,12 @@ func (j *Judge) CheckOn(ctx context.Context, p *Problem, request Request) (resul
 // CheckData judges one output and logs nothing. It fails only if ctx ends or the judge is closed.
 func (j *Judge) CheckData(ctx context.Context, p *Problem, c *problem.Case, output checker.Data, explain bool) (result.Result, error) {
 	check := j.NewCheck(ctx, p, c, output, explain)
-	Submit(ctx, check)
+	Submit(ctx, &check)
 	return check.Wait(ctx)
 }
 
 // A Check is one output on its way to a verdict: it is made, submitted, and waited for.
+// It must not be moved once it is submitted.
 type Check struct {
 	judge   *Judge
 	problem *Problem
@@ -81,8 +82,8 @@ type Check struct {
 }
 
 // NewCheck prepares a check. The first of a problem may have to wait for its checker to be built.
-func (j *Judge) NewCheck(ctx context.Context, p *Problem, c *problem.Case, output checker.Data, explain bool) *Check {
-	k := &Check{judge: j, problem: p, test: c}
+func (j *Judge) NewCheck(ctx context.Context, p *Problem, c *problem.Case, output checker.Data, explain bool) Check {
+	k := Check{judge: j, problem: p, test: c}
 	if output.Size() > p.Limits.Output {
 		message := "the output is larger than the limit of " + result.Mebibytes(p.Limits.Output)
 		k.early = new(grade.Reject(p.Problem, c, result.OLE, result.CodeOutputLimit, message))

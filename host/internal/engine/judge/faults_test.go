@@ -43,7 +43,7 @@ func TestAFileThatGoesWhileQueuedIsNotTheCheckersFault(t *testing.T) {
 			testenv.Must(t, err)
 			queued := j.NewCheck(t.Context(), p, p.Cases[0], output, false)
 			testenv.Must(t, os.Remove(filepath.Join(dir, c.removed)))
-			judge.Submit(t.Context(), queued)
+			judge.Submit(t.Context(), &queued)
 			if r, err := queued.Wait(t.Context()); err != nil || r.Code != c.want || j.Restarts() != 0 {
 				t.Errorf("after %d restarts: %+v, %v", j.Restarts(), r, err)
 			}

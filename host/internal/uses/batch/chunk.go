@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/base/jsonl"
@@ -19,8 +20,28 @@ type line struct {
 	logName string
 	problem *judge.Problem
 	output  judge.Output
-	check   *judge.Check
+	check   judge.Check
 	refusal *result.Result
+}
+
+// A workspace is the memory of one chunk. Later chunks use it again, since
+// clearing and collecting new memory is much of what a small verdict costs.
+type workspace struct {
+	parser jsonl.Parser
+	lines  []line
+	checks []*judge.Check
+	text   []byte
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (w *workspace) recycle(text []byte) {
+	clear(w.lines)
+	w.parser.Reset()
+	w.lines = w.lines[:0]
+	w.checks = w.checks[:0]
+	w.text = text[:0]
+	workspaces.Put(w)
 }
 
 // answer judges a chunk, and writes its results after turn is closed.
@@ -28,19 +49,19 @@ func (b *batch) answer(ctx context.Context, chunk jsonl.Chunk, turn <-chan struc
 	began := time.Now()
 	held := heldProblems{}
 	defer held.release()
-	lines := b.parse(ctx, chunk, held)
-	checks := make([]*judge.Check, 0, len(lines))
-	for i := range lines {
-		if lines[i].check != nil {
-			checks = append(checks, lines[i].check)
+	w := workspaces.Get().(*workspace)
+	b.parse(ctx, w, chunk, held)
+	for i := range w.lines {
+		if w.lines[i].refusal == nil {
+			w.checks = append(w.checks, &w.lines[i].check)
 		}
 	}
-	judge.Submit(ctx, checks...)
+	judge.Submit(ctx, w.checks...)
 
-	text := make([]byte, 0, 256*len(lines))
-	for i := range lines {
-		l := &lines[i]
-		if mustWait := l.check != nil && !l.check.IsDone(); mustWait && len(text) > 0 {
+	text := w.text
+	for i := range w.lines {
+		l := &w.lines[i]
+		if mustWait := l.refusal == nil && !l.check.IsDone(); mustWait && len(text) > 0 {
 			b.write(ctx, text, turn)
 			text = text[:0]
 		}
@@ -59,6 +80,9 @@ func (b *batch) answer(ctx context.Context, chunk jsonl.Chunk, turn <-chan struc
 		text = r.AppendLine(text, l.id)
 	}
 	b.write(ctx, text, turn)
+	if ctx.Err() == nil { // or a checker's pool may still hold its checks
+		w.recycle(text)
+	}
 }
 
 func (l *line) result(ctx context.Context) (result.Result, error) {
@@ -79,13 +103,12 @@ func (b *batch) write(ctx context.Context, text []byte, turn <-chan struct{}) {
 	}
 }
 
-func (b *batch) parse(ctx context.Context, chunk jsonl.Chunk, held heldProblems) []line {
+func (b *batch) parse(ctx context.Context, w *workspace, chunk jsonl.Chunk, held heldProblems) {
 	if chunk.Overlong {
 		tooLong := fmt.Errorf("%w: line %d is longer than the limit of %s; use output_file", judge.ErrBadRequest, chunk.FirstLine, result.Mebibytes(jsonl.MaxLine))
-		return []line{{refusal: refusal(&jsonl.Request{}, tooLong)}}
+		w.lines = append(w.lines, line{refusal: refusal(&jsonl.Request{}, tooLong)})
+		return
 	}
-	var parser jsonl.Parser
-	lines := make([]line, 0, min(bytes.Count(chunk.Text, []byte("\n"))+1, 2048))
 	number := chunk.FirstLine - 1
 	for text := range bytes.Lines(chunk.Text) {
 		number++
@@ -93,22 +116,21 @@ func (b *batch) parse(ctx context.Context, chunk jsonl.Chunk, held heldProblems)
 		if len(bytes.TrimSpace(text)) == 0 {
 			continue
 		}
-		request, err := parser.Parse(text)
-		l := line{id: request.ID}
+		request, err := w.parser.Parse(text)
+		w.lines = append(w.lines, line{id: request.ID})
+		l := &w.lines[len(w.lines)-1]
 		if b.judge.LogsVerdicts() {
 			l.logName = request.Name()
 		}
 		if err != nil {
 			err = fmt.Errorf("%w: line %d: %w", judge.ErrBadRequest, number, err)
 		} else {
-			err = b.prepare(ctx, &l, &request, held)
+			err = b.prepare(ctx, l, &request, held)
 		}
 		if err != nil {
 			l.refusal = refusal(&request, err)
 		}
-		lines = append(lines, l)
 	}
-	return lines
 }
 
 // prepare gives l its check.
