@@ -43,5 +43,5 @@ type Confinement struct {
 // Confinement finds out by really starting the sandbox, once.
 func (j *Judge) Confinement() Confinement {
 	c := j.engine.Confinement()
-	return Confinement{Unavailable: c.Unavailable, BoundsDisk: c.BoundsDisk}
+	return Confinement{Unavailable: c.Unconfined, BoundsDisk: c.BoundsDisk}
 }

@@ -21,7 +21,7 @@ import (
 
 func confined(t *testing.T, options judge.Options) *judge.Judge {
 	j := open(t, options)
-	if why := j.Confinement().Unavailable; why != nil {
+	if why := j.Confinement().Unconfined; why != nil {
 		testenv.Missing(t, why)
 	}
 	return j
@@ -50,7 +50,7 @@ func TestGuards(t *testing.T) {
 	const fill = "import tempfile\nwith tempfile.TemporaryDirectory(dir=%q) as d: [open(f'{d}/{i}', 'wb').write(bytes(2**20)) for i in range(100)]"
 	for _, c := range []struct{ name, attempt, refusal string }{
 		{"an answer", fmt.Sprintf("open(%q)", answer), "ENOENT"},
-		{"the network", fmt.Sprintf("socket.create_connection(('127.0.0.1', %d), 5)", listener.Addr().(*net.TCPAddr).Port), "ECONNREFUSED"},
+		{"the network", fmt.Sprintf("socket.create_connection(('127.0.0.1', %d), 5)", listener.Addr().(*net.TCPAddr).Port), "EAFNOSUPPORT"},
 		{"the environment", "os.environ['HOST_SECRET']", "absent"},
 		{"a folder outside", fmt.Sprintf("open(%q, 'w')", t.TempDir()+"/written"), "ENOENT"},
 		{"the parent's executable", "open(f'/proc/{os.getppid()}/exe')", "EACCES"},

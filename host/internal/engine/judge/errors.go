@@ -8,6 +8,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
 )
 
@@ -40,6 +41,7 @@ var codes = []struct {
 	{supervisor.ErrUnavailable, result.CodeCheckerUnavailable},
 	{supervisor.ErrCrashed, result.CodeCheckerCrashed},
 	{supervisor.ErrTimedOut, result.CodeCheckerTimeout},
+	{sandbox.ErrTooBusy, result.CodeTooBusy},
 	{lang.ErrNotInstalled, result.CodeMissingCompiler},
 	{runner.ErrUnconfined, result.CodeUnconfined},
 }

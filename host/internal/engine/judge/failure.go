@@ -15,10 +15,14 @@ import (
 
 // failure is the result of a program that did not end well.
 func (r *run) failure(c *problem.Case, usage sandbox.Usage) result.Result {
+	if usage.HostLimit != "" {
+		err := fmt.Errorf("the program failed under the judge's own %s, which is lower than the problem allows; start the judge without it\n%s", usage.HostLimit, usage.Stderr)
+		return caseError(r.problem, c, result.CodeHostError, err)
+	}
 	verdict, code, message := r.describeFailure(usage)
 	failed := grade.Reject(r.problem.Problem, c, verdict, code, message)
-	if usage.Stderr != "" && verdict != result.OLE { // for the jury, since a program can copy a secret input there
-		failed.JuryNote = "standard error:\n" + checker.Printable(usage.Stderr, result.MaxText)
+	if stderr := strings.TrimSpace(usage.Stderr); stderr != "" && verdict != result.OLE { // for the jury, since a program can copy a secret input there
+		failed.JuryNote = "standard error:\n" + checker.Printable(stderr, result.MaxText)
 	}
 	return failed
 }

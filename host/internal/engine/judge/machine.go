@@ -1,6 +1,9 @@
 package judge
 
-import "github.com/arbiter/arbiter/host/internal/parts/supervisor"
+import (
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
+)
 
 // A Checker is a plugin that the judge can find.
 type Checker = supervisor.Command
@@ -42,15 +45,5 @@ func (j *Judge) Languages() ([]Language, error) {
 	return languages, err
 }
 
-// Confinement says what this machine enforces on programs.
-type Confinement struct {
-	// Unavailable is nil if programs run in bubblewrap, and otherwise says why not.
-	Unavailable error
-	// BoundsDisk is set if the folders that a program can write to have a size.
-	BoundsDisk bool
-}
-
-// Confinement finds out by really starting the sandbox, once.
-func (j *Judge) Confinement() Confinement {
-	return Confinement{Unavailable: j.sandbox.Unconfined(), BoundsDisk: j.sandbox.BoundsDisk()}
-}
+// Confinement says what this machine enforces on programs. It finds out by really starting the sandbox, once.
+func (j *Judge) Confinement() sandbox.Abilities { return j.sandbox.Abilities() }

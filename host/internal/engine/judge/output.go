@@ -1,15 +1,15 @@
 package judge
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/arbiter/arbiter/host/internal/base/scratch"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -35,35 +35,68 @@ func (j *Judge) ReadOutput(p *Problem, r io.Reader) (Output, error) {
 	if data, ok := regularFile(r); ok {
 		return Output{Data: data}, nil
 	}
-	r = io.LimitReader(r, p.Limits.Output+1)
-	start, err := io.ReadAll(io.LimitReader(r, maxInMemory))
+	s := &spooler{scratch: j.scratch}
+	readErr := s.copyFrom(io.LimitReader(r, p.Limits.Output+1))
+	output, err := s.finish()
+	if err == nil && readErr != nil {
+		err = unreadableOutput(readErr)
+	}
 	if err != nil {
-		return Output{}, unreadableOutput(err)
+		output.Close()
+		return Output{}, err
 	}
-	if len(start) < maxInMemory {
-		return Output{Data: checker.Bytes(start)}, nil
-	}
-	return j.spool(io.MultiReader(bytes.NewReader(start), r))
+	return output, nil
 }
 
-func (j *Judge) spool(r io.Reader) (Output, error) {
-	file, err := j.scratch.CreateTemp("output")
-	if err != nil {
-		return Output{}, unwritableFolder(err)
+// A spooler keeps what is written to it in memory, and moves to a temporary file when that is much.
+type spooler struct {
+	scratch *scratch.Dir
+	memory  []byte
+	file    *os.File
+	err     error
+}
+
+// copyFrom spares a small output the buffer that io.Copy would make.
+func (s *spooler) copyFrom(r io.Reader) (err error) {
+	if s.memory, err = io.ReadAll(io.LimitReader(r, maxInMemory)); err != nil || len(s.memory) < maxInMemory {
+		return err
 	}
-	output := Output{spool: file.Name()}
-	_, err = io.Copy(struct{ io.Writer }{file}, r) // without ReadFrom, which would pass off r's errors as the file's
-	if err = errors.Join(err, file.Close()); err == nil {
-		output.Data, err = checker.File(output.spool)
+	_, err = io.Copy(s, r)
+	return err
+}
+
+func (s *spooler) Write(p []byte) (int, error) {
+	if s.file == nil && len(s.memory)+len(p) <= maxInMemory {
+		s.memory = append(s.memory, p...)
+		return len(p), nil
 	}
-	if err == nil {
-		return output, nil
+	if s.file == nil && s.err == nil {
+		if s.file, s.err = s.scratch.CreateTemp("output"); s.err == nil {
+			_, s.err = s.file.Write(s.memory)
+		}
 	}
-	output.Close()
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == output.spool {
-		return Output{}, unwritableFolder(err)
+	if s.err == nil {
+		_, s.err = s.file.Write(p)
 	}
-	return Output{}, unreadableOutput(err)
+	if s.err != nil {
+		return 0, unwritableFolder(s.err)
+	}
+	return len(p), nil
+}
+
+// finish returns what was written, which must be closed even if it fails.
+func (s *spooler) finish() (Output, error) {
+	output := Output{Data: checker.Bytes(s.memory)}
+	if s.file != nil {
+		output.spool = s.file.Name()
+		if s.err = cmp.Or(s.err, s.file.Close()); s.err == nil {
+			output.Data, s.err = checker.File(output.spool)
+		}
+	}
+	if s.err != nil {
+		return output, unwritableFolder(s.err)
+	}
+	return output, nil
 }
 
 func unreadableOutput(cause error) error {

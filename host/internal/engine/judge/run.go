@@ -14,8 +14,14 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const (
+	programDisk      = 64 << 20
+	programProcesses = 64
 )
 
 // A Submission is a program to be judged. The public package host documents each field.
@@ -160,6 +166,22 @@ func (r *run) prepare(ctx context.Context) (caseRunner, error) {
 		}
 	}
 	return r.newCaseRunner()
+}
+
+// open gives the compiled program its box, under the problem's limits.
+func (r *run) open() (*runner.Program, error) {
+	spec := r.program
+	spec.Writable = r.problem.Policy.WritableFolder
+	spec.Limits = sandbox.Limits{
+		CPU:             r.timeLimit,
+		Wall:            2*r.timeLimit + time.Second,
+		Memory:          r.problem.Limits.Memory,
+		Output:          r.problem.Limits.Output,
+		CountsAllOutput: r.problem.Policy.AllWritesAreOutput,
+		Disk:            programDisk,
+		Processes:       programProcesses,
+	}
+	return r.judge.runner.Open(spec)
 }
 
 // admit refuses a source that is too long, or in a language that the problem does not take.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 )
 
 func (a *app) doctor() *cobra.Command {
@@ -37,8 +38,8 @@ func (a *app) doctor() *cobra.Command {
 	}
 }
 
-func (a *app) writeConfinement(c judge.Confinement) {
-	confined, runs, linux := c.Unavailable == nil, runtime.GOOS != "windows", runtime.GOOS == "linux"
+func (a *app) writeConfinement(c sandbox.Abilities) {
+	confined, runs, linux := c.Unconfined == nil, runtime.GOOS != "windows", runtime.GOOS == "linux"
 	rows := [][]string{{"GUARD", "ENFORCED"}}
 	for _, guard := range []struct {
 		name     string
@@ -69,8 +70,8 @@ Programs are not confined: %s
 Install bubblewrap (apt install bubblewrap, dnf install bubblewrap). If it is
 there, allow user namespaces: Ubuntu 24.04 needs an AppArmor profile for bwrap,
 and a container needs to be allowed to make namespaces and mount /proc.
-`, report.Name(c.Unavailable.Error()))
+`, report.Name(c.Unconfined.Error()))
 	default:
-		a.out.Printf("\nPrograms are not confined: %v.\nJudge programs that you do not trust on Linux, or in a Linux virtual machine.\n", c.Unavailable)
+		a.out.Printf("\nPrograms are not confined: %v.\nJudge programs that you do not trust on Linux, or in a Linux virtual machine.\n", c.Unconfined)
 	}
 }

@@ -115,8 +115,8 @@ func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store) 
 		ProgramSlots: n.workers,
 	}
 	mustConfine := work.IsWorker && !n.allowUnconfined
-	if mustConfine && j.Confinement().Unavailable != nil {
-		n.Log.Warn(errUnconfined.Error(), "reason", j.Confinement().Unavailable)
+	if mustConfine && j.Confinement().Unconfined != nil {
+		n.Log.Warn(errUnconfined.Error(), "reason", j.Confinement().Unconfined)
 		routes.NoPrograms = errUnconfined
 		if db.IsShared() {
 			work.ProgramSlots = 0 // they are left to workers that can confine them

@@ -58,8 +58,8 @@ type Problem struct {
 type Policy struct {
 	// WritableFolder lets programs write in their working directory.
 	WritableFolder bool
-	// StderrIsOutput counts standard error toward the output limit.
-	StderrIsOutput bool
+	// AllWritesAreOutput counts standard error and the files written toward the output limit.
+	AllWritesAreOutput bool
 	// NegativeScores lets a checker give less than no points.
 	NegativeScores bool
 	// AcceptNeedsMaxScore withholds AC from a program that passes every case

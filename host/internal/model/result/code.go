@@ -35,7 +35,8 @@ const (
 	CodeMissingCompiler Code = "missing_compiler"
 	CodeUnconfined      Code = "unconfined"
 	CodeRunFailed       Code = "run_failed"
-	CodeHostError       Code = "host_error" // the judge's own files failed it, as on a full disk
+	CodeHostError       Code = "host_error" // its own files or limits failed it, as on a full disk
+	CodeTooBusy         Code = "too_busy"
 )
 
 // IsTransient reports whether r is a judge error that is worth another try,
@@ -44,7 +45,7 @@ const (
 func (r Result) IsTransient() bool {
 	return r.isJudgeError(
 		CodeBrokenTestData, CodeCheckerCrashed, CodeCheckerUnavailable,
-		CodeMissingCompiler, CodeUnconfined, CodeRunFailed, CodeHostError,
+		CodeMissingCompiler, CodeUnconfined, CodeRunFailed, CodeHostError, CodeTooBusy,
 	)
 }
 

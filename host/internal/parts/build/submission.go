@@ -108,7 +108,7 @@ func (b *Builder) compile(ctx context.Context, s Source, spec sandbox.Spec, limi
 	}
 	spec.Files, spec.Writable = append(spec.Files, sources), true
 	spec.Limits = sandbox.Limits{
-		CPU: limit, Wall: 2 * limit, Memory: memory, File: compilerFile, Stderr: compilerFile, Disk: compilerDisk, Processes: compilerProcesses,
+		CPU: limit, Wall: 2 * limit, Memory: memory, Output: compilerFile, Disk: compilerDisk, Processes: compilerProcesses,
 	}
 	usage, err := b.Runner.Run(ctx, spec)
 	switch {

@@ -1,7 +1,7 @@
 // Package runner is the one place that starts foreign code, plugins aside.
 //
-// [Runner.Run] takes a compiler or a submission to the sandbox: it waits for a
-// core, and hides the judge's own folders. [Runner.RunTrusted] starts a
+// [Runner.Open] takes a compiler or a submission to the sandbox, where the judge's
+// own folders are hidden, and each run waits for a core. [Runner.RunTrusted] starts a
 // package's own build script or validator, with the host's environment.
 package runner
 
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -48,7 +49,7 @@ func (r *Runner) Cores() int { return cap(r.cores) }
 
 // Ready returns ErrUnconfined if this machine may run no programs.
 func (r *Runner) Ready() error {
-	why := r.config.Sandbox.Unconfined()
+	why := r.config.Sandbox.Abilities().Unconfined
 	if why == nil {
 		return nil
 	}
@@ -61,17 +62,47 @@ func (r *Runner) Ready() error {
 	return nil
 }
 
-// Run runs a compiler or a program when a core is free. An error is never the program's fault.
-func (r *Runner) Run(ctx context.Context, spec sandbox.Spec) (sandbox.Usage, error) {
-	if err := r.Ready(); err != nil {
-		return sandbox.Usage{}, err
+// A Program is one that is ready to run, any number of times. It must be closed.
+type Program struct {
+	runner *Runner
+	box    *sandbox.Box
+}
+
+// Open gives a program its box in the sandbox.
+func (r *Runner) Open(spec sandbox.Spec) (*Program, error) {
+	spec.Hide = slices.Concat(spec.Hide, r.config.Private())
+	box, err := r.config.Sandbox.Open(spec)
+	if err == nil {
+		err = r.Ready()
 	}
+	if err != nil {
+		return nil, err
+	}
+	return &Program{runner: r, box: box}, nil
+}
+
+// Run runs the program when a core is free. An error is never the program's fault.
+func (p *Program) Run(ctx context.Context, run sandbox.Run) (sandbox.Usage, error) {
 	select {
-	case r.cores <- struct{}{}:
-		defer func() { <-r.cores }()
+	case p.runner.cores <- struct{}{}:
+		defer func() { <-p.runner.cores }()
 	case <-ctx.Done():
 		return sandbox.Usage{}, context.Cause(ctx)
 	}
-	spec.Hide = slices.Concat(spec.Hide, r.config.Private())
-	return r.config.Sandbox.Run(ctx, spec)
+	return p.box.Run(ctx, run)
+}
+
+// Close ends the program's box.
+func (p *Program) Close() { p.box.Close() }
+
+// Run runs a program once, with no input, as a compiler is. All that it prints is in the usage's Stderr.
+func (r *Runner) Run(ctx context.Context, spec sandbox.Spec) (sandbox.Usage, error) {
+	program, err := r.Open(spec)
+	if err != nil {
+		return sandbox.Usage{}, err
+	}
+	defer program.Close()
+	usage, err := program.Run(ctx, sandbox.Run{})
+	usage.Stderr = strings.TrimSpace(usage.Stderr)
+	return usage, err
 }

@@ -38,7 +38,7 @@ func withoutBubblewrap(t *testing.T, config runner.Config) *runner.Runner {
 func shell(t *testing.T, script string) sandbox.Spec {
 	return sandbox.Spec{
 		Command: []string{"/bin/sh", "-c", script}, Env: []string{"PATH=/usr/bin:/bin"}, Files: []string{testenv.Folder(t, testenv.Files{"file": ""})},
-		Limits: sandbox.Limits{CPU: time.Minute, Wall: time.Minute, Memory: 256 << 20, File: 1 << 20, Processes: 16},
+		Limits: sandbox.Limits{CPU: time.Minute, Wall: time.Minute, Memory: 256 << 20, Output: 1 << 20, Processes: 16},
 	}
 }
 

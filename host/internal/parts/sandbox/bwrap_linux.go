@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,164 +9,121 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
-	"syscall"
-	"time"
 )
 
 const workDir = "/work"
 
-// systemPaths are what compilers and runtimes need of the host, read-only.
-var systemPaths = []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/java*", "/etc/ssl/openssl.cnf"}
+// bubblewrap's descriptors follow the launcher's channel.
+const (
+	launcherFD = channelFD + 1 + iota
+	filterFD
+)
 
-// probe really starts bubblewrap, since nothing else tells whether namespaces are allowed.
-func (s *Sandbox) probe() mode {
-	bwrap, err := exec.LookPath("bwrap")
+// confine returns the command that starts the launcher inside bubblewrap, and completes its setup.
+func (b *Box) confine(s *setup) (*exec.Cmd, error) {
+	temporary, err := b.sandbox.scratch.Path()
 	if err != nil {
-		return mode{whyNot: errors.New("bubblewrap (bwrap) is not installed")}
+		return nil, err
 	}
-	dir, err := s.scratch.MkdirTemp("probe")
+	s.Dir = workDir
+	s.Confined = true
+	s.HasCells = b.mode.HasCells
+	s.DropRoot = b.mode.dropRoot
+	args := slices.Concat(
+		b.mode.namespaces(),
+		// Mapping /dev/zero is another way to share memory that no process is charged for. /dev/full reads the same.
+		[]string{"--proc", "/proc", "--dev", "/dev", "--dev-bind", "/dev/full", "/dev/zero"},
+		b.programMounts(s),
+		readOnlyMounts(b.spec.Tools, append(slices.Clip(b.spec.Hide), temporary)),
+		[]string{"--remount-ro", "/dev", "--remount-ro", "/", "--seccomp", strconv.Itoa(filterFD)},
+		// The launcher is run from a descriptor: it holds the bundled problems' answers, so it has no path inside.
+		[]string{"/proc/self/fd/" + strconv.Itoa(launcherFD), LaunchCommand},
+	)
+	filter, err := filterPipe()
 	if err != nil {
-		return mode{whyNot: err}
+		return nil, err
 	}
-	defer os.Remove(dir)
-	trial := Spec{
-		Command: []string{"/bin/sh", "-c", ":"}, Files: []string{dir}, Writable: true,
-		Limits: Limits{CPU: 10 * time.Second, Wall: 20 * time.Second, Memory: 256 << 20, File: 1 << 20, Disk: 1 << 20, Processes: 16},
+	launcher, err := os.Open(b.sandbox.launcher)
+	if err != nil {
+		return nil, errors.Join(err, filter.Close())
 	}
-	// Root in a container may lack the right to change users, and bubblewrap before 0.7 has no --size.
-	var first error
-	for _, dropRoot := range slices.Compact([]bool{os.Geteuid() == 0, false}) {
-		for _, sized := range []bool{true, false} {
-			m := mode{bwrap: bwrap, dropRoot: dropRoot, sizedTmpfs: sized}
-			usage, err := s.run(context.Background(), m, trial)
-			if err == nil && usage.Succeeded() {
-				return m
-			}
-			if first == nil {
-				first = errors.Join(err, fmt.Errorf("%s", usage.Stderr))
-			}
-		}
-	}
-	return mode{whyNot: fmt.Errorf("bubblewrap does not work here: %w", first)}
+	cmd := exec.Command(b.mode.bwrap, args...)
+	cmd.Dir = "/"
+	cmd.ExtraFiles = []*os.File{launcher, filter}
+	return cmd, nil
 }
 
-// confine returns the command that starts the launcher inside bubblewrap, and completes the order.
-func (s *Sandbox) confine(m mode, spec Spec, o *order, opened *files) *exec.Cmd {
-	o.Dir, o.Confined, o.DropRoot = workDir, true, m.dropRoot
+// namespaces returns the arguments for the box's own namespaces, and for the capabilities that its launcher keeps.
+func (m mode) namespaces() []string {
 	args := []string{
-		"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try",
-		"--hostname", "arbiter", "--as-pid-1", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
+		"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--hostname", "arbiter",
+		"--as-pid-1", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
 	}
+	if m.cgroups == "" { // from within a cgroup namespace, the launcher could not reach a run's cgroup
+		args = append(args, "--unshare-cgroup-try")
+	}
+	var capabilities []string
 	if m.dropRoot {
-		for _, capability := range []string{"SETUID", "SETGID", "KILL", "SYS_PTRACE", "DAC_READ_SEARCH"} {
-			args = append(args, "--cap-add", "CAP_"+capability)
-		}
+		capabilities = append(capabilities, "SETUID", "SETGID", "KILL")
 	} else {
 		args = append(args, "--unshare-user")
 	}
-	tmpfs := func(path string, size int64) {
-		if m.sizedTmpfs {
-			args = append(args, "--size", strconv.FormatInt(size, 10))
-		}
-		args = append(args, "--perms", "0777", "--tmpfs", path)
+	if m.HasCells {
+		capabilities = append(capabilities, "SYS_ADMIN", "SYS_CHROOT")
 	}
-	args = append(args, "--proc", "/proc", "--dev", "/dev")
-	tmpfs("/dev/shm", spec.Limits.Disk)
-	tmpfs("/tmp", spec.Limits.Disk)
-	if spec.Writable {
-		tmpfs(workDir, spec.Limits.Disk+sizeOf(spec.Files))
-		for i, dir := range spec.Files {
-			o.Copy = append(o.Copy, "/files"+strconv.Itoa(i))
-			args = append(args, "--ro-bind", dir, o.Copy[i])
-		}
-	} else {
-		args = append(args, "--ro-bind", spec.Files[0], workDir)
+	if m.HasCells && !m.dropRoot { // for any other id, bubblewrap nests a second user namespace, which owns no mounts
+		args = append(args, "--uid", "0", "--gid", "0")
 	}
-	args = append(args, readOnlyMounts(spec.Tools, spec.Hide)...)
-	args = append(args, "--remount-ro", "/dev", "--remount-ro", "/")
-
-	// The launcher is run from a descriptor: it holds the bundled problems' answers, so it has no path inside.
-	extra := []*os.File{opened.open(s.launcher, os.O_RDONLY)}
-	if filter := seccompFilter(); filter != nil {
-		r, w := opened.pipe()
-		_, _ = w.Write(filter) // it fits the pipe's buffer
-		_ = w.Close()
-		extra, args = append(extra, r), append(args, "--seccomp", strconv.Itoa(firstSpareFD+1))
+	if len(capabilities) > 0 {
+		capabilities = append(capabilities, "SYS_PTRACE", "DAC_READ_SEARCH")
 	}
-	cmd := exec.Command(m.bwrap, append(args, "/proc/self/fd/"+strconv.Itoa(firstSpareFD), LaunchCommand)...)
-	cmd.Dir, cmd.Env, cmd.ExtraFiles = "/", []string{"GOMAXPROCS=1"}, extra
-	return cmd
-}
-
-func readOnlyMounts(tools, hide []string) (args []string) {
-	var shown []string
-	for _, pattern := range systemPaths {
-		paths, _ := filepath.Glob(pattern)
-		for _, path := range paths {
-			if target, err := os.Readlink(path); err == nil && filepath.Dir(path) == "/" {
-				args = append(args, "--symlink", target, path)
-			} else {
-				shown = append(shown, path)
-			}
-		}
-	}
-	for _, tool := range tools {
-		if !isInside(tool, shown) {
-			shown = append(shown, tool)
-		}
-	}
-	for _, path := range shown {
-		// --dir makes the folders above it open to all, which a bind would not.
-		args = append(args, "--dir", filepath.Dir(path), "--ro-bind-try", path, path)
-	}
-	for _, path := range slices.Backward(mountsToHide(hide, shown)) {
-		args = append(args, "--tmpfs", path, "--remount-ro", path)
+	for _, capability := range capabilities {
+		args = append(args, "--cap-add", "CAP_"+capability)
 	}
 	return args
 }
 
-// mountsToHide returns, sorted, every place inside the sandbox at which one of
-// the private folders would show. Paths are compared with their links resolved,
-// since a folder that is shown under a link's name still brings its content along.
-func mountsToHide(private, shown []string) []string {
-	var mounts []string
-	for _, dir := range private {
-		dir, err := realPath(dir)
-		if err != nil {
-			continue // what does not exist cannot be read
+// programMounts returns the arguments for the program's files and the folders that it can write to.
+func (b *Box) programMounts(s *setup) (args []string) {
+	disk := b.spec.Limits.Disk
+	s.Folders = []folder{{"/dev/shm", disk}, {"/tmp", disk}}
+	if b.spec.Writable {
+		s.Folders = append(s.Folders, folder{workDir, disk + sizeOf(b.spec.Files)})
+		for i, dir := range b.spec.Files {
+			s.Copy = append(s.Copy, "/files"+strconv.Itoa(i))
+			args = append(args, "--ro-bind", dir, s.Copy[i])
 		}
-		for _, mount := range shown {
-			source, err := realPath(mount)
-			if err != nil || source == dir || !isInside(dir, []string{source}) {
-				continue
-			}
-			mounts = append(mounts, filepath.Join(mount, strings.TrimPrefix(dir, source)))
+	} else {
+		args = append(args, "--ro-bind", b.spec.Files[0], workDir)
+	}
+	for _, f := range s.Folders {
+		switch {
+		case b.mode.HasCells:
+			args = append(args, "--dir", f.Path)
+		case b.mode.BoundsDisk:
+			args = append(args, "--size", strconv.FormatInt(f.Size, 10), "--perms", "0777", "--tmpfs", f.Path)
+		default:
+			args = append(args, "--perms", "0777", "--tmpfs", f.Path)
 		}
 	}
-	// A toolchain inside a private folder must stay usable.
-	mounts = slices.DeleteFunc(mounts, func(mount string) bool {
-		return slices.ContainsFunc(shown, func(tool string) bool { return isInside(tool, []string{mount}) })
-	})
-	slices.Sort(mounts)
-	return slices.Compact(mounts)
+	return args
 }
 
-func realPath(path string) (string, error) {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil || filepath.IsAbs(path) {
-		return path, err
+// filterPipe returns a pipe that holds the system-call filter.
+func filterPipe() (*os.File, error) {
+	filter, err := seccompFilter()
+	if err != nil {
+		return nil, fmt.Errorf("there is no system-call filter for this machine: %w", err)
 	}
-	// Not filepath.Abs, which would undo a leading ".." by a $PWD that may hold links.
-	workingDir, err := syscall.Getwd()
-	return filepath.Join(workingDir, path), err
-}
-
-func isInside(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		within, err := filepath.Rel(dir, path)
-		return err == nil && filepath.IsLocal(within)
-	})
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	if _, err := w.Write(filter); err != nil { // it fits the pipe's buffer
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
 }
 
 // sizeOf returns the room that copies of the folders take.

@@ -28,7 +28,7 @@ func pack(w io.Writer, dir string, all bool) error {
 		case !entry.Type().IsRegular():
 			return nil
 		}
-		file, err := os.Open(path.Join(dir, name))
+		file, err := os.Open(dir + "/" + name)
 		if err != nil {
 			return err
 		}
@@ -44,7 +44,6 @@ func pack(w io.Writer, dir string, all bool) error {
 		return err
 	})
 	if err != nil {
-		_, _ = io.WriteString(w, "broken") // no valid archive ends so
 		return err
 	}
 	return archive.Close()

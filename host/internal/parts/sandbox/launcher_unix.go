@@ -3,97 +3,139 @@
 package sandbox
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
-	"io"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
-
-	"golang.org/x/sys/unix"
 )
 
-const maxOpenFiles = 1024
-
-// Launch returns at once unless this process was started as the launcher.
-// Then it runs the program that it is ordered to, reports, and exits.
+// Launch returns at once unless this process was started as the launcher. Then
+// it runs the program each time that it is ordered to, and exits when the host hangs up.
 func Launch() {
 	if len(os.Args) != 2 || os.Args[1] != LaunchCommand {
 		return
 	}
-	// The program gets no descriptor of the launcher's, nor any that the host's own parent leaked.
-	descriptors, _ := os.ReadDir("/dev/fd")
-	for _, entry := range descriptors {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd >= orderFD {
-			syscall.CloseOnExec(fd)
-		}
-	}
-	orders, reports := os.NewFile(orderFD, "orders"), os.NewFile(reportFD, "reports")
-	var o order
-	var r report
-	err := json.NewDecoder(orders).Decode(&o)
-	if err == nil {
-		r.Usage, err = o.execute(orders)
-	}
-	if err != nil {
-		r.Error = err.Error()
-	}
-	encoded, err := json.Marshal(r)
-	if err == nil {
-		_, err = reports.Write(encoded)
-	}
-	if err == nil && o.Keep && r.Error == "" && r.Usage.Succeeded() {
-		err = pack(reports, o.Dir, o.KeepAll)
-	}
-	if err != nil {
+	if err := serve(channel{channelFD}); err != nil {
 		fmt.Fprintln(os.Stderr, "launcher:", err)
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
-func (o *order) execute(orders io.Reader) (Usage, error) {
-	if o.DropRoot {
-		syscall.Umask(0) // the copies are root's, and nobody must be able to change them
+// A job is a run that the launcher has been ordered to make.
+type job struct {
+	ctx     context.Context // ends when the run must stop
+	args    []string
+	streams []int
+	keep    *os.File // nil unless the setup keeps files
+	cgroup  *os.File // nil unless the setup has cgroups
+}
+
+func serve(c channel) error {
+	runtime.LockOSThread() // a program's tracer is one thread
+	closeInheritedOnExec()
+	var s setup
+	if _, err := c.receive(&s); err != nil {
+		return err
 	}
-	for _, dir := range o.Copy {
-		if err := os.CopyFS(o.Dir, os.DirFS(dir)); err != nil {
-			return Usage{}, err
-		}
-	}
-	for _, words := range [][]string{o.Command, o.Env} {
+	for _, words := range [][]string{s.Command, s.Env} {
 		for i := range words {
-			words[i] = strings.ReplaceAll(words[i], DirPlaceholder, o.Dir)
+			words[i] = strings.ReplaceAll(words[i], DirPlaceholder, s.Dir)
 		}
 	}
-	// The program inherits these. Memory has no such limit: a refused allocation
-	// would look like a crash, so what is resident is watched instead.
-	lowerLimit(unix.RLIMIT_CORE, 0)
-	lowerLimit(unix.RLIMIT_NOFILE, maxOpenFiles)
-	lowerLimit(unix.RLIMIT_STACK, uint64(o.Limits.Memory))
-	lowerLimit(unix.RLIMIT_FSIZE, uint64(o.Limits.File)+1) // one more byte shows that the limit was passed
-	lowerLimit(unix.RLIMIT_CPU, uint64(o.Limits.CPU/time.Second)+2)
-	began := time.Now()
-	pid, err := o.start()
+	s.protectLauncher()
+	jobs := make(chan job)
+	go s.takeOrders(c, jobs)
+	cells := s.newCellMaker()
+	for j := range jobs {
+		r, err := s.execute(j, cells)
+		if err != nil {
+			r.Error = err.Error()
+		}
+		if err := c.send(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// closeInheritedOnExec keeps the launcher's descriptors from the program, and any that the host's own parent leaked.
+func closeInheritedOnExec() {
+	descriptors, _ := os.ReadDir("/dev/fd")
+	for _, entry := range descriptors {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd >= channelFD {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}
+
+func (s *setup) takeOrders(c channel, jobs chan<- job) {
+	defer close(jobs)
+	stopLatest := func() {}
+	for {
+		var o order
+		descriptors, err := c.receive(&o)
+		stopLatest() // whatever came: a run has ended before the next is ordered
+		if err != nil {
+			return
+		}
+		if o.Stop {
+			continue
+		}
+		ctx, stop := context.WithCancel(context.Background())
+		stopLatest = stop
+		j := job{ctx: ctx, args: o.Args, streams: descriptors[:3]}
+		if s.Keep {
+			j.keep = os.NewFile(uintptr(descriptors[3]), "kept files")
+		}
+		if s.HasCgroup {
+			j.cgroup = os.NewFile(uintptr(descriptors[len(descriptors)-1]), "cgroup")
+		}
+		jobs <- j
+	}
+}
+
+func (s *setup) execute(j job, cells *cellMaker) (report, error) {
+	defer j.keep.Close()
+	defer j.cgroup.Close()
+	c, err := cells.take()
 	if err != nil {
-		return Usage{}, fmt.Errorf("%s cannot be started: %w", o.Command[0], err)
+		closeAll(j.streams...)
+		return report{}, fmt.Errorf("the program's folders cannot be made: %w", err)
 	}
-	w := &watch{order: o, pid: pid, began: began, ended: make(chan ending)}
-	return w.untilEnd(orders), nil
+	defer c.discard()
+	p, err := s.start(j, c)
+	closeAll(j.streams...)
+	if err == nil {
+		cells.prepareNext()
+		var r report
+		if r, err = watchUntilEnd(j.ctx, p, s.Limits); err == nil {
+			return s.complete(r, j, c)
+		}
+	}
+	return report{}, fmt.Errorf("%s cannot be run: %w", s.Command[0], err)
 }
 
-// lowerLimit keeps a limit that is lower already.
-func lowerLimit(resource int, value uint64) {
-	var limit syscall.Rlimit
-	if syscall.Getrlimit(resource, &limit) == nil {
-		value = min(value, limit.Max)
-		_ = syscall.Setrlimit(resource, &syscall.Rlimit{Cur: value, Max: value})
+// complete adds what is known only once every process has ended.
+func (s *setup) complete(r report, j job, c *cell) (report, error) {
+	r.Written = c.written()
+	if !r.Usage.Succeeded() {
+		r.Usage.HostLimit = hostLimitInTheWay(s.Limits, r.Usage)
+	} else if s.Keep {
+		return r, pack(j.keep, c.workDir, s.KeepAll)
 	}
+	return r, nil
 }
 
-func (o *order) fork(sys *syscall.SysProcAttr) (int, error) {
-	sys.Setpgid = true
-	return syscall.ForkExec(o.Command[0], o.Command, &syscall.ProcAttr{Dir: o.Dir, Env: o.Env, Files: []uintptr{0, 1, 2}, Sys: sys})
+// fill copies the program's files to its working directory, which is at dir for the launcher.
+func (s *setup) fill(dir string) error {
+	for _, files := range s.Copy {
+		if err := os.CopyFS(dir, os.DirFS(files)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

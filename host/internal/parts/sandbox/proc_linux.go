@@ -4,48 +4,41 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
 const clockTick = 10 * time.Millisecond // of /proc, on every architecture that Go supports
 
+// A process is what /proc says of one.
 type process struct {
-	pid, threads int
-	cpu          time.Duration
-	resident     int64
+	pid, parent, threads int
+	state                byte // of its first thread
+	cpu, childrensCPU    time.Duration
+	resident             int64
 }
 
-func (w *watch) sample() sample {
-	var s sample
-	var resident int64
-	for _, p := range descendants() {
-		s.pids, s.threads, s.cpu = append(s.pids, p.pid), s.threads+p.threads, s.cpu+p.cpu
-		s.memory, resident = max(s.memory, p.resident), resident+p.resident
-	}
-	// Forked processes share pages, so their sum is too high. The exact figure is
-	// slow to get, and is wanted only when it may be a good deal above the peak.
-	if len(s.pids) > 1 && resident > min(w.usage.Memory+w.usage.Memory/4, w.Limits.Memory) {
-		var shares int64
-		for _, pid := range s.pids {
-			shares += proportionalSize(pid)
-		}
-		s.memory = max(s.memory, shares)
-	}
-	return s
-}
+func (p process) dir() string { return "/proc/" + strconv.Itoa(p.pid) }
 
-func descendants() []process {
+func (p process) isZombie() bool { return hasExited(p.state) && p.threads == 1 }
+
+func hasExited(state byte) bool { return state == 'Z' || state == 'X' }
+
+// descendants returns the processes of which isTop is true, and all below them.
+func descendants(isTop func(process) bool) []process {
 	entries, _ := os.ReadDir("/proc")
+	var found []process
 	children := map[int][]process{}
 	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			if p, parent, ok := readProcess(pid); ok {
-				children[parent] = append(children[parent], p)
-			}
+		p, ok := readProcess(entry.Name())
+		if ok && isTop(p) {
+			found = append(found, p)
+		} else if ok {
+			children[p.parent] = append(children[p.parent], p)
 		}
 	}
-	found := children[os.Getpid()]
 	for i := 0; i < len(found); i++ {
 		found = append(found, children[found[i].pid]...)
 		delete(children, found[i].pid)
@@ -53,52 +46,106 @@ func descendants() []process {
 	return found
 }
 
+// statFields returns those of a stat file from the third, the state. The second is a name, which may hold anything.
+func statFields(dir string) [][]byte {
+	stat, _ := os.ReadFile(dir + "/stat")
+	return bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+}
+
 // readProcess parses /proc/PID/stat, whose fields proc(5) numbers from 1.
-func readProcess(pid int) (p process, parent int, ok bool) {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]) // the name may hold anything
-	if err != nil || len(fields) < 22 {
-		return process{}, 0, false
+func readProcess(name string) (p process, ok bool) {
+	var err error
+	if p.pid, err = strconv.Atoi(name); err != nil {
+		return p, false
+	}
+	fields := statFields(p.dir())
+	if len(fields) < 22 {
+		return p, false
 	}
 	field := func(number int) int {
 		value, _ := strconv.Atoi(string(fields[number-3]))
 		return value
 	}
-	p = process{
-		pid: pid, threads: field(20), resident: int64(field(24)) * int64(os.Getpagesize()),
-		cpu: time.Duration(field(14)+field(15)+field(16)+field(17)) * clockTick,
-	}
+	p.state = fields[0][0]
+	p.parent = field(4)
+	p.cpu = time.Duration(field(14)+field(15)) * clockTick
+	p.childrensCPU = time.Duration(field(16)+field(17)) * clockTick
+	p.threads = field(20)
+	p.resident = int64(field(24)) * int64(os.Getpagesize())
 	if p.resident == 0 && p.threads > 1 { // the first thread has ended, and shows no memory
-		p.resident = residentOfThreads(pid)
-	}
-	return p, field(4), true
-}
-
-func residentOfThreads(pid int) (resident int64) {
-	dir := "/proc/" + strconv.Itoa(pid) + "/task/"
-	threads, _ := os.ReadDir(dir)
-	for _, thread := range threads {
-		resident = kibibytes(dir+thread.Name()+"/status", "VmRSS:")
-		if resident > 0 {
-			break
+		for _, thread := range p.threadDirs() {
+			p.resident = max(p.resident, kibibytes(thread+"/status", "VmRSS:"))
 		}
 	}
-	return resident
+	return p, true
 }
 
-func proportionalSize(pid int) int64 {
-	dir := "/proc/" + strconv.Itoa(pid)
-	if size := kibibytes(dir+"/smaps_rollup", "Pss:"); size > 0 {
+func (p process) threadDirs() []string {
+	entries, _ := os.ReadDir(p.dir() + "/task")
+	var dirs []string
+	for _, entry := range entries {
+		dirs = append(dirs, p.dir()+"/task/"+entry.Name())
+	}
+	return dirs
+}
+
+func threadState(dir string) byte {
+	if fields := statFields(dir); len(fields) > 0 {
+		return fields[0][0]
+	}
+	return 'X'
+}
+
+// isHeldUp reports whether some thread is running or waits for a core, or all of them wait for the disk.
+// One that waits for the disk is not enough, since the parent of a vfork looks the same.
+func isHeldUp(processes []process) bool {
+	allWaitForDisk := true
+	for _, p := range processes {
+		if p.state == 'R' {
+			return true
+		}
+		allWaitForDisk = allWaitForDisk && p.state == 'D'
+		if p.threads > 1 && slices.ContainsFunc(p.threadDirs(), func(dir string) bool { return threadState(dir) == 'R' }) {
+			return true
+		}
+	}
+	return allWaitForDisk
+}
+
+// residentMemory returns what processes hold together. Forked ones share pages,
+// so their sum is too high. The exact figure is slow to get, and is wanted only
+// if the sum is above threshold.
+func residentMemory(processes []process, threshold int64) int64 {
+	var largest, sum, shares int64
+	for _, p := range processes {
+		largest = max(largest, p.resident)
+		sum += p.resident
+	}
+	if len(processes) > 1 && sum > threshold {
+		for _, p := range processes {
+			shares += p.proportionalSize()
+		}
+	}
+	return max(largest, shares)
+}
+
+func (p process) proportionalSize() int64 {
+	if size := kibibytes(p.dir()+"/smaps_rollup", "Pss:"); size > 0 {
 		return size
 	}
-	return kibibytes(dir+"/status", "RssAnon:") // a process can close the first file to others
+	return kibibytes(p.dir()+"/status", "RssAnon:") // a process can close the first file to others
 }
 
 // kibibytes returns, in bytes, the figure on the line of a /proc file that starts with key.
 func kibibytes(path, key string) int64 {
 	text, _ := os.ReadFile(path)
-	_, rest, _ := bytes.Cut(text, []byte("\n"+key))
-	var size int64
-	_, _ = fmt.Sscan(string(rest), &size)
-	return size << 10
+	return figureAfter(key, text) << 10
+}
+
+// figureAfter returns the number on the line that starts with key, or 0.
+func figureAfter(key string, text []byte) int64 {
+	_, rest, _ := strings.Cut("\n"+string(text), "\n"+key)
+	var figure int64
+	_, _ = fmt.Sscan(rest, &figure)
+	return figure
 }

@@ -1,13 +1,20 @@
 // Package sandbox runs a program under limits, inside bubblewrap where it can,
 // and measures what it used.
 //
-// The program is not started directly. This executable is started again as a
-// launcher, the first process inside the sandbox, which sets the limits, watches
-// the program and reports over a private pipe. Seen from further out, usage is
-// lost or mixed with the host's, and a signal looks like an exit status.
+// The host opens a [Box] for a program, and runs it there once for each case.
+// The box starts this executable again as the launcher, the first process inside
+// bubblewrap, and sends it each run's descriptors over a private socket. The
+// launcher makes a cell, which is new namespaces with empty folders, starts the
+// program in it, watches it, and reports. Seen from further out, usage is lost or
+// mixed with the host's, and a signal looks like an exit status.
+//
+// Where cells cannot be made, each run gets a launcher and a bubblewrap of its
+// own. Without bubblewrap it gets only the launcher.
 package sandbox
 
 import (
+	"errors"
+	"io"
 	"sync"
 	"time"
 
@@ -20,7 +27,10 @@ const LaunchCommand = "__launch"
 // DirPlaceholder stands for the program's working directory in a command or variable.
 const DirPlaceholder = "{dir}"
 
-// A Spec is one run of a program.
+// ErrTooBusy means that a run was given up, because it mostly waited for a core.
+var ErrTooBusy = errors.New("the machine is too busy to time the program")
+
+// A Spec is a program and its surroundings, which are the same for each run.
 type Spec struct {
 	Command []string
 	Env     []string
@@ -32,21 +42,38 @@ type Spec struct {
 	Keep     string   // if set, the folder that receives the working directory after a success
 	KeepAll  bool     // even the folders whose names start with a dot
 
-	// Stdin and Stdout are paths of files that the program may do anything to.
-	// Without Stdout, standard output joins standard error.
-	Stdin, Stdout string
-
 	Limits Limits
+}
+
+// A Run is what differs from one run in a box to the next.
+type Run struct {
+	Args   []string  // follow the command
+	Stdin  io.Reader // the program gets a copy; nil for none
+	Stdout io.Writer // if nil, standard output joins standard error
 }
 
 // Limits bound a run. Sizes are in bytes.
 type Limits struct {
-	CPU, Wall time.Duration
-	Memory    int64
-	File      int64 // of standard output, and of any file written
-	Stderr    int64 // 0 for no limit
-	Disk      int64 // of each folder that can be written
-	Processes int   // threads count too
+	CPU time.Duration
+	// Wall bounds the time spent computing or asleep. Waiting for a core is neither.
+	Wall time.Duration
+	// GiveUp is the time by the clock after which the run ends with [ErrTooBusy].
+	// If it is 0, it is ten times Wall and half a minute.
+	GiveUp time.Duration
+
+	Memory int64
+	Output int64 // of standard output, and of any one file
+	// CountsAllOutput adds standard error and the files written to standard output.
+	CountsAllOutput bool
+	Disk            int64 // of each folder that can be written
+	Processes       int   // threads count too
+}
+
+func (l Limits) giveUp() time.Duration {
+	if l.GiveUp > 0 {
+		return l.GiveUp
+	}
+	return 10*l.Wall + 30*time.Second
 }
 
 // A Limit names one of the Limits.
@@ -70,6 +97,9 @@ type Usage struct {
 	Memory     int64  // the peak that was resident
 	Stderr     string // its start and its end
 	StderrSize int64
+	// HostLimit names a resource limit of the host's own, such as "ulimit -v",
+	// that may be why the program failed.
+	HostLimit string
 }
 
 // Succeeded reports whether the program ended well, within its limits.
@@ -79,27 +109,75 @@ func (u Usage) Succeeded() bool { return u.Exceeded == "" && u.Status == 0 && u.
 type Sandbox struct {
 	launcher string
 	scratch  *scratch.Dir
-	mode     func() mode
+
+	mu     sync.Mutex
+	probed *mode
 }
 
 // mode is how programs are confined.
 type mode struct {
-	bwrap      string // empty if they are not
-	whyNot     error
-	dropRoot   bool // the host is root, so programs run as nobody
-	sizedTmpfs bool
+	Abilities
+	bwrap    string // empty if they are not
+	dropRoot bool   // the host is root, so programs run as nobody
+	cgroups  string // the folder under which each run gets a cgroup, or empty
+}
+
+// Abilities say what this machine enforces on programs.
+type Abilities struct {
+	// Unconfined is nil if programs run in bubblewrap, and otherwise says why not.
+	Unconfined error
+	// NoCgroup is nil if a cgroup measures and limits each run, and otherwise says why not.
+	NoCgroup error
+	// BoundsDisk is set if the folders that a program can write to have a size.
+	BoundsDisk bool
+	// HasCells is set if the runs in a box share one bubblewrap, which is much faster.
+	HasCells bool
+	// StaysRoot is set if programs run as root without its capabilities, since the host cannot change users.
+	StaysRoot bool
 }
 
 // New returns a Sandbox. launcher is an executable that calls Launch, and
 // scratch a private folder.
 func New(launcher string, scratch *scratch.Dir) *Sandbox {
-	s := &Sandbox{launcher: launcher, scratch: scratch}
-	s.mode = sync.OnceValue(s.probe)
-	return s
+	return &Sandbox{launcher: launcher, scratch: scratch}
 }
 
-// Unconfined says why programs run with plain limits only. It is nil if they are confined.
-func (s *Sandbox) Unconfined() error { return s.mode().whyNot }
+// Abilities finds out by really starting the sandbox, once.
+func (s *Sandbox) Abilities() Abilities {
+	m, err := s.mode()
+	if err != nil {
+		return Abilities{Unconfined: err, NoCgroup: err}
+	}
+	return m.Abilities
+}
 
-// BoundsDisk reports whether Limits.Disk is enforced.
-func (s *Sandbox) BoundsDisk() bool { return s.mode().sizedTmpfs }
+// mode fails if the probe could not be made. A full disk must not pass for a machine without bubblewrap.
+func (s *Sandbox) mode() (mode, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.probed == nil {
+		m, err := s.probe()
+		if err != nil {
+			return mode{}, err
+		}
+		s.probed = &m
+	}
+	return *s.probed, nil
+}
+
+// A Box runs one program any number of times, one run at a time. No run finds anything of another.
+type Box struct {
+	sandbox  *Sandbox
+	mode     mode
+	spec     Spec
+	launcher *launcherProcess // nil between runs that do not share one
+}
+
+// Open returns a box, which must be closed. It starts nothing until the first run.
+func (s *Sandbox) Open(spec Spec) (*Box, error) {
+	m, err := s.mode()
+	if err != nil {
+		return nil, err
+	}
+	return &Box{sandbox: s, mode: m, spec: spec}, nil
+}

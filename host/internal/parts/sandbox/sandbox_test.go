@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 func TestWhatBecomesOfARun(t *testing.T) {
 	self, err := os.Executable()
 	testenv.Must(t, err)
-	box := sandbox.New(self, testenv.Scratch(t))
+	machine := sandbox.New(self, testenv.Scratch(t))
 	for _, c := range []struct {
 		name, script string
 		want         sandbox.Usage
@@ -29,14 +29,17 @@ func TestWhatBecomesOfARun(t *testing.T) {
 		{"an exit status", "exit 139", sandbox.Usage{Status: 139}},
 		{"a signal", "kill -SEGV $$", sandbox.Usage{Signal: "SIGSEGV"}},
 		{"a busy loop", "while :; do :; done", sandbox.Usage{Exceeded: sandbox.CPULimit, Signal: "SIGKILL"}},
-		{"too much output", "exec head -c 2000000 /dev/zero", sandbox.Usage{Exceeded: sandbox.OutputLimit, Signal: "SIGXFSZ"}},
+		{"too much output", "exec head -c 2000000 /dev/zero >file", sandbox.Usage{Exceeded: sandbox.OutputLimit, Signal: "SIGXFSZ"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got, err := box.Run(t.Context(), sandbox.Spec{
+			box, err := machine.Open(sandbox.Spec{
 				Command: []string{"/bin/sh", "-c", c.script}, Env: []string{"PATH=/usr/bin:/bin"},
-				Files: []string{testenv.Folder(t, testenv.Files{"file": ""})}, Writable: true, Stdout: t.TempDir() + "/output",
-				Limits: sandbox.Limits{CPU: 300 * time.Millisecond, Wall: time.Minute, Memory: 256 << 20, File: 1 << 20, Disk: 1 << 20, Processes: 16},
+				Files: []string{testenv.Folder(t, testenv.Files{"file": ""})}, Writable: true,
+				Limits: sandbox.Limits{CPU: 300 * time.Millisecond, Wall: time.Minute, Memory: 256 << 20, Output: 1 << 20, Disk: 1 << 20, Processes: 16},
 			})
+			testenv.Must(t, err)
+			defer box.Close()
+			got, err := box.Run(t.Context(), sandbox.Run{})
 			testenv.Must(t, err)
 			signal, _, _ := strings.Cut(got.Signal, " ")
 			if got.Exceeded != c.want.Exceeded || got.Status != c.want.Status || signal != c.want.Signal {

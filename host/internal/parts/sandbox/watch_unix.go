@@ -3,148 +3,137 @@
 package sandbox
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"io"
-	"os"
-	"syscall"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const pollInterval = 10 * time.Millisecond
+const (
+	pollInterval = 10 * time.Millisecond
+	// longestPoll bounds what one poll can count as sleep, since the launcher may have been held up itself.
+	longestPoll = 100 * time.Millisecond
+)
 
-// A watch follows a program and all that it starts.
-type watch struct {
-	*order
-	pid    int
-	began  time.Time
-	ended  chan ending
-	reaped time.Duration // the CPU time of processes that have ended
-	usage  Usage
-}
-
-type ending struct {
-	pid    int
-	status syscall.WaitStatus
-	rusage syscall.Rusage
-}
-
-// A sample describes the processes that are alive.
+// A sample is what a program's processes have used so far.
 type sample struct {
-	pids    []int
-	cpu     time.Duration
-	memory  int64
-	threads int
+	cpu      time.Duration
+	memory   int64
+	exceeded Limit // set if the kernel, or the count of processes, has already decided
+	// isHeldUp is set if the program is computing, or waiting for a core or the disk.
+	isHeldUp bool
 }
 
-func (w *watch) untilEnd(orders io.Reader) Usage {
-	go w.reap()
-	stop := make(chan struct{})
-	go func() {
-		_, _ = io.Copy(io.Discard, orders)
-		close(stop)
-	}()
-	ticker := time.NewTicker(pollInterval)
-	for over := false; ; {
-		select {
-		case e, anyLeft := <-w.ended:
-			if !anyLeft {
-				return w.conclude()
-			}
-			if !w.record(e) {
-				continue
-			}
-			over = true
-		case <-stop:
-			stop, over = nil, true
-		case <-ticker.C:
-			if !over {
-				w.poll()
-				over = w.usage.Exceeded != ""
-			}
-		}
-		if over {
-			w.killAll()
-		}
-	}
+// An exit is the end of one process.
+type exit struct {
+	pid    int
+	status unix.WaitStatus
+	rusage unix.Rusage
 }
 
-// reap ends when no process is left.
-func (w *watch) reap() {
-	defer close(w.ended)
-	for {
-		var e ending
-		var err error
-		if e.pid, err = syscall.Wait4(-1, &e.status, waitFlags, &e.rusage); err == nil {
-			w.ended <- e
-		} else if !errors.Is(err, syscall.EINTR) {
-			return
-		}
-	}
+func (e exit) cpu() time.Duration {
+	return time.Duration(e.rusage.Utime.Nano() + e.rusage.Stime.Nano())
 }
 
-// record reports whether it was the program itself that ended.
-func (w *watch) record(e ending) bool {
-	w.reaped += time.Duration(e.rusage.Utime.Nano() + e.rusage.Stime.Nano())
-	w.usage.Memory = max(w.usage.Memory, int64(e.rusage.Maxrss)*maxRSSUnit) //nolint:unconvert // it is int32 on some systems
-	if e.pid != w.pid {
-		return false
+func (e exit) peakMemory() int64 { return int64(e.rusage.Maxrss) * maxRSSUnit } //nolint:unconvert // it is int32 on some systems
+
+// A watch holds a program, and all that it starts, to its limits.
+type watch struct {
+	program *program
+	limits  Limits
+
+	mu     sync.Mutex
+	report report
+	asleep time.Duration
+	isOver bool // the program has ended or must, so whatever is left of it is killed
+}
+
+func watchUntilEnd(ctx context.Context, p *program, limits Limits) (report, error) {
+	w := &watch{program: p, limits: limits}
+	done := make(chan struct{})
+	var polling sync.WaitGroup
+	polling.Go(func() { w.pollUntil(ctx, done) })
+	err := p.reapAll(w.noteEnd)
+	close(done)
+	polling.Wait()
+	if err != nil {
+		return report{}, err
 	}
-	w.usage.Wall = time.Since(w.began)
-	if e.status.Signaled() {
-		w.usage.Signal = fmt.Sprintf("%s (%s)", unix.SignalName(e.status.Signal()), e.status.Signal())
-		if e.status.Signal() == syscall.SIGXFSZ {
-			w.usage.Exceeded = OutputLimit
-		}
+	last, err := p.total()
+	w.note(last)
+	return w.report, err
+}
+
+// noteEnd is called when the program itself has ended.
+func (w *watch) noteEnd(status unix.WaitStatus) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	usage := &w.report.Usage
+	if status.Signaled() {
+		usage.Signal = fmt.Sprintf("%s (%s)", unix.SignalName(status.Signal()), status.Signal())
 	} else {
-		w.usage.Status = e.status.ExitStatus()
+		usage.Status = status.ExitStatus()
 	}
-	return true
-}
-
-func (w *watch) poll() {
-	s := w.sample()
-	w.usage.CPU, w.usage.Memory = max(w.usage.CPU, w.reaped+s.cpu), max(w.usage.Memory, s.memory)
-	w.usage.Wall = time.Since(w.began)
-	if s.threads > w.Limits.Processes+launcherThreads {
-		w.usage.Exceeded = ProcessLimit
+	if status.Signaled() && status.Signal() == unix.SIGXFSZ {
+		usage.Exceeded = OutputLimit
 	}
-	w.judge()
+	w.isOver = true
+	w.program.killAll()
 }
 
-// launcherThreads is room for the launcher's own threads under the limit on processes.
-const launcherThreads = 16
-
-func (w *watch) conclude() Usage {
-	w.usage.CPU = max(w.usage.CPU, w.reaped)
-	w.judge()
-	return w.usage
+func (w *watch) pollUntil(ctx context.Context, done <-chan struct{}) {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	began := time.Now()
+	polled := began
+	for stop := ctx.Done(); ; {
+		select {
+		case <-done:
+			return
+		case <-stop:
+			stop = nil
+		case <-ticker.C:
+		}
+		now := time.Now()
+		w.poll(now.Sub(polled), now.Sub(began), ctx.Err() != nil)
+		polled = now
+	}
 }
 
-func (w *watch) judge() {
-	var stdout syscall.Stat_t
-	switch u := &w.usage; {
+func (w *watch) poll(interval, elapsed time.Duration, mustStop bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.isOver && !mustStop {
+		s := w.program.sample(w.report.Usage.Memory)
+		if !s.isHeldUp {
+			w.asleep += min(interval, longestPoll)
+		}
+		w.note(s)
+		w.report.TooBusy = w.report.Usage.Exceeded == "" && elapsed > w.limits.giveUp()
+	}
+	w.isOver = w.isOver || mustStop || w.report.TooBusy || w.report.Usage.Exceeded != ""
+	if w.isOver {
+		w.program.killAll()
+	}
+}
+
+// note adds a sample to the usage, and finds the first limit that is passed.
+func (w *watch) note(s sample) {
+	u := &w.report.Usage
+	u.CPU = max(u.CPU, s.cpu)
+	u.Memory = max(u.Memory, s.memory)
+	u.Wall = u.CPU + w.asleep
+	switch {
 	case u.Exceeded != "":
-	case syscall.Fstat(1, &stdout) == nil && stdout.Size > w.Limits.File:
-		u.Exceeded = OutputLimit
-	case u.Memory > w.Limits.Memory:
+	case s.exceeded != "":
+		u.Exceeded = s.exceeded
+	case u.Memory > w.limits.Memory:
 		u.Exceeded = MemoryLimit
-	case u.CPU > w.Limits.CPU:
+	case u.CPU > w.limits.CPU:
 		u.Exceeded = CPULimit
-	case u.Wall > w.Limits.Wall:
+	case u.Wall > w.limits.Wall:
 		u.Exceeded = WallLimit
-	}
-}
-
-func (w *watch) killAll() {
-	if w.Confined && os.Getpid() == 1 {
-		_ = syscall.Kill(-1, syscall.SIGKILL) // every other process of this namespace
-		return
-	}
-	_ = syscall.Kill(-w.pid, syscall.SIGKILL)
-	for _, pid := range w.sample().pids {
-		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 }

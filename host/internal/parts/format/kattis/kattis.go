@@ -24,7 +24,7 @@ const (
 
 var policies = map[string]problem.Policy{
 	Legacy:  {WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true},
-	Current: {StderrIsOutput: true, PromisesCoverAllCases: true},
+	Current: {AllWritesAreOutput: true, PromisesCoverAllCases: true},
 }
 
 // forReaders are the folders that no result depends on.

@@ -117,8 +117,8 @@ func TestEachVersionSetsItsPolicy(t *testing.T) {
 		want   problem.Policy
 	}{
 		"legacy":               {"", problem.Policy{WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true}},
-		"2025-09":              {current, problem.Policy{StderrIsOutput: true, PromisesCoverAllCases: true}},
-		"2025-09 with writing": {current + "allow_file_writing: true", problem.Policy{WritableFolder: true, StderrIsOutput: true, PromisesCoverAllCases: true}},
+		"2025-09":              {current, problem.Policy{AllWritesAreOutput: true, PromisesCoverAllCases: true}},
+		"2025-09 with writing": {current + "allow_file_writing: true", problem.Policy{WritableFolder: true, AllWritesAreOutput: true, PromisesCoverAllCases: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, err := load(testenv.Folder(t, testenv.Sum, testenv.Files{"problem.yaml": c.config}))

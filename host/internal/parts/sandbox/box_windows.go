@@ -7,10 +7,15 @@ import (
 
 var errWindows = errors.New("programs cannot be run on Windows; use WSL, or check their outputs with arbiter check")
 
-func (s *Sandbox) probe() mode { return mode{whyNot: errWindows} }
+type launcherProcess struct{}
+
+func (s *Sandbox) probe() (mode, error) { return mode{}, errWindows }
 
 // Run is not supported on Windows.
-func (s *Sandbox) Run(context.Context, Spec) (Usage, error) { return Usage{}, errWindows }
+func (b *Box) Run(context.Context, Run) (Usage, error) { return Usage{}, errWindows }
+
+// Close has nothing to do on Windows.
+func (b *Box) Close() {}
 
 // Launch has nothing to do on Windows.
 func Launch() {}

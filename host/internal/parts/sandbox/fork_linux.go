@@ -1,0 +1,118 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A script is the system calls that a forked child makes, in order. The standard
+// library cannot mount or join a namespace between fork and exec, and a child of
+// a Go program can run no ordinary Go code, so its calls are written down first.
+type script struct {
+	calls   []call
+	names   []string         // of the calls, for errors
+	pointed []unsafe.Pointer // keeps what the calls point to on the heap, which does not move
+	err     error
+}
+
+type call struct {
+	number uintptr
+	args   [6]uintptr
+}
+
+// A failedCall is what a child writes before it gives up.
+type failedCall struct{ index, errno uint32 }
+
+// signalSetSize is that of the kernel's sigset_t, in bytes.
+const signalSetSize = 8
+
+func (s *script) add(name string, number uintptr, args ...uintptr) {
+	c := call{number: number}
+	copy(c.args[:], args)
+	s.calls = append(s.calls, c)
+	s.names = append(s.names, name)
+}
+
+// pointTo returns an argument that points to value.
+func pointTo[T any](s *script, value *T) uintptr {
+	s.pointed = append(s.pointed, unsafe.Pointer(value))
+	return uintptr(unsafe.Pointer(value))
+}
+
+// text returns an argument that is a C string.
+func (s *script) text(value string) uintptr {
+	pointer, err := syscall.BytePtrFromString(value)
+	s.err = errors.Join(s.err, err)
+	return pointTo(s, pointer)
+}
+
+// texts returns an argument that is an array of C strings.
+func (s *script) texts(values []string) uintptr {
+	pointers, err := syscall.SlicePtrFromStrings(values)
+	if err != nil {
+		s.err = errors.Join(s.err, err)
+		return 0
+	}
+	return pointTo(s, &pointers[0])
+}
+
+// fork starts a child that runs the script with every signal blocked. If a call
+// fails, the child tells of it on errorFD and exits. The caller is locked to its thread.
+func (s *script) fork(cloneFlags uintptr, errorFD int) (pid int, err error) {
+	if s.err != nil {
+		return 0, s.err
+	}
+	var all, before unix.Sigset_t
+	for i := range all.Val {
+		all.Val[i] = ^all.Val[i]
+	}
+	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &all, &before); err != nil {
+		return 0, err
+	}
+	child, errno := forkAndRun(cloneFlags|uintptr(unix.SIGCHLD), s.calls, uintptr(errorFD))
+	_ = unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil)
+	runtime.KeepAlive(s)
+	if errno != 0 {
+		return 0, fmt.Errorf("clone: %w", errno)
+	}
+	return int(child), nil
+}
+
+// forkAndRun must not grow the stack or call into the runtime, whose other threads the child lacks.
+//
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func forkAndRun(cloneFlags uintptr, calls []call, errorFD uintptr) (uintptr, syscall.Errno) {
+	pid, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, cloneFlags, 0, 0, 0, 0, 0)
+	if pid != 0 || errno != 0 {
+		return pid, errno
+	}
+	for i := range calls {
+		c := &calls[i]
+		if _, _, errno := syscall.RawSyscall6(c.number, c.args[0], c.args[1], c.args[2], c.args[3], c.args[4], c.args[5]); errno != 0 {
+			failure := failedCall{uint32(i), uint32(errno)}
+			_, _, _ = syscall.RawSyscall6(unix.SYS_WRITE, errorFD, uintptr(unsafe.Pointer(&failure)), unsafe.Sizeof(failure), 0, 0, 0)
+			break
+		}
+	}
+	for {
+		_, _, _ = syscall.RawSyscall6(unix.SYS_EXIT_GROUP, 127, 0, 0, 0, 0, 0)
+	}
+}
+
+// outcome waits until the child has closed its end of errors, and returns the failure that it told of, if any.
+func (s *script) outcome(errors *os.File) error {
+	var failure [2]uint32
+	if binary.Read(errors, binary.NativeEndian, &failure) != nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", s.names[failure[0]], syscall.Errno(failure[1]))
+}

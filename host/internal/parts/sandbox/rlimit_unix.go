@@ -1,0 +1,73 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"math"
+	"runtime"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	maxOpenFiles = 1024
+	// ampleAddressSpace is more than any runtime reserves.
+	ampleAddressSpace = 1 << 40
+)
+
+// An rlimit is a resource limit that a program is to get.
+type rlimit struct {
+	resource int
+	value    uint64
+}
+
+// rlimitsFor returns a program's resource limits, as far as the host's own allow.
+// Memory has none: a refused allocation would look like a crash.
+func rlimitsFor(l Limits) []rlimit {
+	limits := []rlimit{
+		{unix.RLIMIT_CORE, 0},
+		{unix.RLIMIT_NOFILE, maxOpenFiles},
+		{unix.RLIMIT_STACK, uint64(l.Memory)},
+		{unix.RLIMIT_FSIZE, uint64(l.Output)},
+		{unix.RLIMIT_CPU, uint64(l.CPU/time.Second) + 2},
+		{unix.RLIMIT_AS, math.MaxUint64},
+		{unix.RLIMIT_DATA, math.MaxUint64},
+	}
+	for i := range limits {
+		limits[i].value = min(limits[i].value, hardLimit(limits[i].resource))
+	}
+	return limits
+}
+
+func hardLimit(resource int) uint64 {
+	limit := unix.Rlimit{Max: unix.RLIM_INFINITY}
+	_ = unix.Getrlimit(resource, &limit)
+	return limit.Max
+}
+
+// hostLimitInTheWay names a limit that the host was started under, that is lower
+// than the program's, and that would make a program fail as this one did.
+func hostLimitInTheWay(l Limits, u Usage) string {
+	hasCrashed := u.Exceeded == ""
+	diedOf := func(signal string) bool { return strings.HasPrefix(u.Signal, signal) }
+	for _, c := range []struct {
+		name     string
+		resource int
+		needed   uint64
+		explains bool
+	}{
+		{"ulimit -v", unix.RLIMIT_AS, ampleAddressSpace, hasCrashed},
+		{"ulimit -d", unix.RLIMIT_DATA, ampleAddressSpace, hasCrashed},
+		{"ulimit -u", unix.RLIMIT_NPROC, 4 * uint64(l.Processes), hasCrashed},
+		{"ulimit -s", unix.RLIMIT_STACK, uint64(l.Memory), hasCrashed && diedOf("SIGSEGV") && runtime.GOOS == "linux"}, // macOS always bounds it
+		{"ulimit -f", unix.RLIMIT_FSIZE, uint64(l.Output), hasCrashed || diedOf("SIGXFSZ")},
+		{"ulimit -t", unix.RLIMIT_CPU, uint64(l.CPU/time.Second) + 1, hasCrashed && (diedOf("SIGKILL") || diedOf("SIGXCPU"))},
+	} {
+		if c.explains && hardLimit(c.resource) < c.needed {
+			return c.name
+		}
+	}
+	return ""
+}
