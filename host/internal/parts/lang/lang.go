@@ -42,6 +42,7 @@ type Language struct {
 	Reads        []string       `yaml:"reads"`
 	Sample       string         `yaml:"sample"`
 	WarmUp       bool           `yaml:"warm_up"`
+	Precompile   string         `yaml:"precompile"`
 	Compile      []string       `yaml:"compile"`
 	Run          []string       `yaml:"run"`
 	Env          []string       `yaml:"env"`

@@ -15,6 +15,7 @@ cpp:
   file: main.cpp
   comments: *c-comments
   sample: "#include <vector>\nint main() {}"
+  precompile: bits/stdc++.h
   compile: [g++, -O2, -std=gnu++20, -pipe, -o, program, "{sources}"]
   run: ["{dir}/program"]
   out_of_memory: 'std::bad_alloc'
