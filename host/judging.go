@@ -44,6 +44,12 @@ type Submission struct {
 	Filename string // its extension gives the language, unless Language is set
 	Language string // a code that [Judge.Languages] lists, such as cpp
 
+	// Only, if set, is the id of the one case or group to run, such as sample.
+	Only string
+	// Input, if set, is what the program runs on in place of the cases. Nothing is
+	// checked: the verdict is [OK] if it ends well, and the result has its output.
+	Input io.Reader
+
 	AllCases bool             // runs even the cases that can no longer change the result
 	Explain  bool             // asks for a figure of the case that decides, or else of the first
 	Progress func(TestResult) // if set, is called after each case
@@ -64,7 +70,7 @@ func (j *Judge) LanguageOf(s Submission) (string, error) {
 func engineSubmission(s Submission) judge.Submission {
 	converted := judge.Submission{
 		ID: s.ID, Problem: s.Problem, Source: s.Source, Filename: s.Filename, Language: s.Language,
-		AllCases: s.AllCases, Explain: s.Explain,
+		Only: s.Only, Input: s.Input, AllCases: s.AllCases, Explain: s.Explain,
 	}
 	if s.Progress != nil {
 		converted.Progress = func(t result.TestResult) { s.Progress(publicTest(t)) }

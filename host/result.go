@@ -11,6 +11,7 @@ type Verdict string
 // The verdicts.
 const (
 	AC  Verdict = "AC"  // accepted
+	OK  Verdict = "OK"  // the program ran to its end, on an input with nothing to check against
 	PC  Verdict = "PC"  // partly correct: some of the points
 	WA  Verdict = "WA"  // wrong answer
 	PE  Verdict = "PE"  // the output could not be read
@@ -31,7 +32,7 @@ type Result struct {
 	Verdict  Verdict `json:"verdict"`
 	Accepted bool    `json:"accepted"` // true for AC alone
 
-	Score    *float64 `json:"score"`     // in the problem's points; nil for JE
+	Score    *float64 `json:"score"`     // in the problem's points; nil for JE, and if a program ran on Only some cases or on an Input
 	MaxScore *float64 `json:"max_score"` // 1 for pass-fail; nil if unbounded
 
 	Code     string          `json:"code"`                // a stable name for the reason
@@ -44,6 +45,16 @@ type Result struct {
 	TimeLimitMS int64         `json:"time_limit_ms,omitzero"`
 	Groups      []GroupResult `json:"groups,omitzero"` // of a scored problem
 	Tests       []TestResult  `json:"tests,omitzero"`  // those that ran, in order
+	// Only is the case or group that was asked for. The verdict then says nothing of the rest.
+	Only string `json:"only,omitempty"`
+
+	// Stdout and Stderr are set for an open case among Tests, and for a run on
+	// [Submission.Input]. They are bounded, and a line in them says how much is cut.
+	Stdout *string `json:"stdout,omitempty"`
+	Stderr *string `json:"stderr,omitempty"`
+	// TimeMS and MemoryKiB are set for a run on [Submission.Input]. A [TestResult] has its own.
+	TimeMS    *int64 `json:"time_ms,omitempty"`
+	MemoryKiB *int64 `json:"memory_kib,omitempty"`
 }
 
 // A TestResult is a program's result on one case.
@@ -68,6 +79,7 @@ func publicResult(r result.Result) Result {
 		Language: r.Language, TimeLimitMS: r.TimeLimitMS,
 		Groups: convertAll(r.Groups, func(g result.GroupResult) GroupResult { return GroupResult(g) }),
 		Tests:  convertAll(r.Tests, publicTest),
+		Only:   r.Only, Stdout: r.Stdout, Stderr: r.Stderr, TimeMS: r.TimeMS, MemoryKiB: r.MemoryKiB,
 	}
 }
 
@@ -83,6 +95,7 @@ func engineResult(r Result) result.Result {
 		Language: r.Language, TimeLimitMS: r.TimeLimitMS,
 		Groups: convertAll(r.Groups, func(g GroupResult) result.GroupResult { return result.GroupResult(g) }),
 		Tests:  convertAll(r.Tests, engineTest),
+		Only:   r.Only, Stdout: r.Stdout, Stderr: r.Stderr, TimeMS: r.TimeMS, MemoryKiB: r.MemoryKiB,
 	}
 }
 

@@ -178,7 +178,7 @@ func (k *Check) rootCause() error {
 		if k.judge.isTemporary(err) {
 			return unwritableFolder(err)
 		}
-		return unreadableOutput(err)
+		return unreadable("output", err)
 	}
 	// A checker's own errors arrive as text, so one about a path is the host's.
 	_, isAboutPath := errors.AsType[*fs.PathError](k.job.Err)

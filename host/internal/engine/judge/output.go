@@ -32,14 +32,19 @@ func (o Output) Close() {
 // ReadOutput reads r to one byte past p's output limit, which shows that the
 // limit was passed. A regular file is left where it is.
 func (j *Judge) ReadOutput(p *Problem, r io.Reader) (Output, error) {
+	return j.spool(r, p.Limits.Output+1, "output")
+}
+
+// spool reads up to limit bytes of r, which an error calls what.
+func (j *Judge) spool(r io.Reader, limit int64, what string) (Output, error) {
 	if data, ok := regularFile(r); ok {
 		return Output{Data: data}, nil
 	}
 	s := &spooler{scratch: j.scratch}
-	readErr := s.copyFrom(io.LimitReader(r, p.Limits.Output+1))
+	readErr := s.copyFrom(io.LimitReader(r, limit))
 	output, err := s.finish()
 	if err == nil && readErr != nil {
-		err = unreadableOutput(readErr)
+		err = unreadable(what, readErr)
 	}
 	if err != nil {
 		output.Close()
@@ -99,8 +104,8 @@ func (s *spooler) finish() (Output, error) {
 	return output, nil
 }
 
-func unreadableOutput(cause error) error {
-	return fmt.Errorf("%w: the output cannot be read: %w", ErrBadRequest, cause)
+func unreadable(what string, cause error) error {
+	return fmt.Errorf("%w: the %s cannot be read: %w", ErrBadRequest, what, cause)
 }
 
 func unwritableFolder(cause error) error { return fmt.Errorf("%w: %w", errTemporaryFolder, cause) }

@@ -20,7 +20,7 @@ type plainRunner struct {
 	started *runner.Program
 }
 
-func newPlainRunner(r *run) (caseRunner, error) {
+func newPlainRunner(r *run) (*plainRunner, error) {
 	started, err := r.open()
 	return &plainRunner{run: r, started: started}, err
 }
@@ -38,16 +38,23 @@ func (r *plainRunner) runCase(ctx context.Context, c *problem.Case) (result.Test
 	}
 	defer output.Close()
 	test := result.TestResult{TimeMS: usage.CPU.Milliseconds(), MemoryKiB: usage.Memory >> 10}
-	if !usage.Succeeded() {
-		test.Result = r.failure(c, usage)
-		return test, nil
-	}
-	test.Result, err = r.judge.CheckData(ctx, r.problem, c, output.Data, r.explain)
-	isRejected := test.Verdict == result.WA || test.Verdict == result.PE
-	if isRejected && r.saysOutOfMemory(usage) { // in a thread, whose death does not end Java
-		test.Result = r.failure(c, usage)
+	test.Result, err = r.verdictOn(ctx, c, output.Data, usage)
+	if err == nil && r.problem.IsOpen(c.ID) {
+		err = r.shown.show(&test.Result, output.Data, usage)
 	}
 	return test, err
+}
+
+func (r *plainRunner) verdictOn(ctx context.Context, c *problem.Case, output checker.Data, usage sandbox.Usage) (result.Result, error) {
+	if !usage.Succeeded() {
+		return r.failure(c, usage), nil
+	}
+	checked, err := r.judge.CheckData(ctx, r.problem, c, output, r.explain)
+	isRejected := checked.Verdict == result.WA || checked.Verdict == result.PE
+	if isRejected && r.saysOutOfMemory(usage) { // in a thread, whose death does not end Java
+		return r.failure(c, usage), nil
+	}
+	return checked, err
 }
 
 // runOn runs the program on an input. The caller closes its output.

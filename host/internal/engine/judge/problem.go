@@ -45,6 +45,14 @@ func prepareOnce[T any](j *Judge, p *Problem, prepare func(*Problem) (T, error))
 	})
 }
 
+// withMemoryLimit returns one run's view of p, which is shared and never changes.
+// The view is not released, and is good for as long as p is held.
+func (p *Problem) withMemoryLimit(memory int64) *Problem {
+	changed := *p.Problem
+	changed.Limits.Memory = memory
+	return &Problem{Version: &catalog.Version{Problem: &changed}, checker: p.checker, timeLimit: p.timeLimit}
+}
+
 // Free implements [catalog.Attachment]. It is the catalog's to call.
 func (p *Problem) Free() {
 	if pool := p.pool.Load(); pool != nil {

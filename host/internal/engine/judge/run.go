@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,19 +23,6 @@ const (
 	programProcesses = 64
 )
 
-// A Submission is a program to be judged. The public package host documents each field.
-type Submission struct {
-	ID       string
-	Problem  string
-	Source   []byte
-	Filename string
-	Language string
-
-	AllCases bool
-	Explain  bool
-	Progress func(result.TestResult)
-}
-
 // Run judges a program on the current version of its problem.
 func (j *Judge) Run(ctx context.Context, s Submission) (result.Result, error) {
 	p, err := j.Problem(s.Problem)
@@ -50,61 +36,61 @@ func (j *Judge) Run(ctx context.Context, s Submission) (result.Result, error) {
 // RunOn is Run on a version that the caller holds.
 func (j *Judge) RunOn(ctx context.Context, p *Problem, s Submission) (result.Result, error) {
 	began := time.Now()
-	if p.SubmitAnswer {
-		return result.Result{}, fmt.Errorf("%w: %s takes an answer to check, not a program to run", ErrBadRequest, p.Name)
-	}
-	source, err := j.source(s.Language, s.files())
+	r, err := j.newRun(p, s)
 	if err != nil {
 		return result.Result{}, err
 	}
-	r := &run{judge: j, problem: p, source: source, allCases: s.AllCases, explain: s.Explain, progress: s.Progress}
-	judged, err := r.execute(ctx)
+	var judged result.Result
+	if s.Input != nil {
+		judged, err = r.executeOn(ctx, s.Input)
+	} else {
+		judged, err = r.execute(ctx)
+	}
 	if err == nil {
 		j.LogVerdict(ctx, p, &judged, s.ID, began)
 	}
 	return judged, err
 }
 
-// LanguageOf returns the code of the language that Run would take s to be in.
-func (j *Judge) LanguageOf(s Submission) (string, error) {
-	source, err := j.source(s.Language, s.files())
-	if err != nil {
-		return "", err
-	}
-	return source.Language.Code, nil
-}
-
-func (s Submission) files() map[string][]byte {
-	name := path.Base(strings.ReplaceAll(s.Filename, `\`, "/"))
-	return map[string][]byte{name: s.Source}
-}
-
-// source gives files their language: the one named, or else that of their extensions.
-func (j *Judge) source(language string, files map[string][]byte) (build.Source, error) {
-	s := build.Source{Files: files}
-	languages, err := j.languages()
-	if err != nil {
-		return s, err
-	}
-	if language != "" {
-		s.Language, err = languages.Named(language)
-	} else {
-		s.Language, err = languages.Of(files)
-	}
-	return s, err
-}
-
 // A run is one program on its way through a problem.
 type run struct {
-	judge     *Judge
-	problem   *Problem
-	source    build.Source
-	timeLimit time.Duration // 0 for the problem's own
-	allCases  bool
-	explain   bool
-	progress  func(result.TestResult) // may be nil
+	judge       *Judge
+	problem     *Problem
+	source      build.Source
+	timeLimit   time.Duration // 0 for the problem's own
+	allCases    bool
+	explain     bool
+	progress    func(result.TestResult) // may be nil
+	only        *problem.Item           // nil for the whole problem
+	checkerArgs []string
 
 	program sandbox.Spec // how to start it, once it is compiled
+	shown   streamBudget
+}
+
+func (j *Judge) newRun(p *Problem, s Submission) (*run, error) {
+	if err := s.validate(p); err != nil {
+		return nil, err
+	}
+	source, err := j.source(s.Language, s.files())
+	if err != nil {
+		return nil, err
+	}
+	r := &run{
+		judge: j, problem: p, source: source, timeLimit: s.TimeLimit,
+		allCases: s.AllCases, explain: s.Explain, progress: s.Progress, checkerArgs: s.CheckerArgs,
+	}
+	if s.MemoryLimit > 0 {
+		r.problem = p.withMemoryLimit(s.MemoryLimit)
+	}
+	if s.Only != "" {
+		part, err := p.Part(s.Only)
+		if err != nil {
+			return nil, err
+		}
+		r.only = &part
+	}
+	return r, nil
 }
 
 // A caseRunner takes a compiled program through cases of one kind, one at a time.
@@ -117,19 +103,36 @@ type caseRunner interface {
 // newCaseRunner chooses the runner for the problem's kind of case.
 func (r *run) newCaseRunner() (caseRunner, error) { return newPlainRunner(r) }
 
-// execute fails only if ctx ends or the judge is closed.
+// execute takes the program through the cases. It fails only if ctx ends or the judge is closed.
 func (r *run) execute(ctx context.Context) (result.Result, error) {
+	return r.withProgram(ctx, r.judgeCases)
+}
+
+// withProgram does work with the compiled program, and turns the faults of both into verdicts.
+func (r *run) withProgram(ctx context.Context, work func(context.Context) (result.Result, error)) (result.Result, error) {
 	ctx, cancel := r.judge.Within(ctx)
 	defer cancel()
-	judged := result.New(r.problem.Name, "", r.problem.Root.MaxScore)
-	judged.Tests = []result.TestResult{}
-	cases, err := awaited(r.judge, func() (caseRunner, error) { return r.prepare(ctx) })
-	if err == nil {
-		defer cases.close()
-		judged, err = grade.Submission(r.problem.Problem, r.allCases, func(c *problem.Case) (result.TestResult, error) {
-			return r.judgeCase(ctx, cases, c)
-		})
+	release, err := awaited(r.judge, func() (func(), error) { return r.prepare(ctx) })
+	if err != nil {
+		return r.conclude(ctx, r.blank(), err)
 	}
+	defer release()
+	judged, err := work(ctx)
+	return r.conclude(ctx, judged, err)
+}
+
+// blank returns the result of a program that has not run.
+func (r *run) blank() result.Result {
+	blank := result.New(r.problem.Name, "", r.problem.Root.MaxScore)
+	blank.Tests = []result.TestResult{}
+	if r.only != nil {
+		blank.Only = r.only.ID()
+	}
+	return blank
+}
+
+// conclude completes the result of a run that ended with err, which may be nil.
+func (r *run) conclude(ctx context.Context, judged result.Result, err error) (result.Result, error) {
 	judged.Language = r.source.Language.Code
 	judged.TimeLimitMS = r.timeLimit.Milliseconds()
 	if err == nil {
@@ -144,8 +147,22 @@ func (r *run) execute(ctx context.Context) (result.Result, error) {
 	return judged.JudgeError(CodeOf(err, result.CodeRunFailed), err), nil
 }
 
-// prepare compiles the program and settles its time limit.
-func (r *run) prepare(ctx context.Context) (caseRunner, error) {
+func (r *run) judgeCases(ctx context.Context) (result.Result, error) {
+	cases, err := awaited(r.judge, r.newCaseRunner)
+	if err != nil {
+		return r.blank(), err
+	}
+	defer cases.close()
+	r.shown = streamBudget{}
+	resultOf := func(c *problem.Case) (result.TestResult, error) { return r.judgeCase(ctx, cases, c) }
+	if r.only != nil {
+		return grade.Part(r.problem.Problem, *r.only, r.allCases, resultOf)
+	}
+	return grade.Submission(r.problem.Problem, r.allCases, resultOf)
+}
+
+// prepare compiles the program and settles its time limit. The cache keeps the program until release is called.
+func (r *run) prepare(ctx context.Context) (release func(), err error) {
 	if runtime.GOOS == "windows" { // said first, or the user would install a compiler in vain
 		return nil, r.judge.runner.Ready()
 	}
@@ -165,7 +182,7 @@ func (r *run) prepare(ctx context.Context) (caseRunner, error) {
 			return nil, fmt.Errorf("the time limit cannot be derived: %w", err)
 		}
 	}
-	return r.newCaseRunner()
+	return func() {}, nil
 }
 
 // open gives the compiled program its box, under the problem's limits.
@@ -200,6 +217,10 @@ func admit(p *problem.Problem, source build.Source) error {
 }
 
 func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) (result.TestResult, error) {
+	if len(r.checkerArgs) > 0 {
+		c = new(*c) // the problem's own is shared
+		c.ValidatorArgs = slices.Concat(c.ValidatorArgs, r.checkerArgs)
+	}
 	test, err := awaited(r.judge, func() (result.TestResult, error) { return cases.runCase(ctx, c) })
 	if err == nil && r.progress != nil {
 		reported := test

@@ -129,7 +129,7 @@ func (a *app) writeJSON(value any) {
 
 func statusOf(r result.Result) command.Exit {
 	switch r.Verdict {
-	case result.AC:
+	case result.AC, result.OK:
 		return 0
 	case result.JE:
 		return command.JudgeError

@@ -50,14 +50,12 @@ func (t *Terminal) Run(r result.Result) {
 	if len(r.Tests) > 0 {
 		rows := [][]string{{"CASE", "VERDICT", "TIME", "MEMORY"}}
 		for _, test := range r.Tests {
-			cpuTime := fmt.Sprintf("%d ms", test.TimeMS)
-			memory := fmt.Sprintf("%.1f MiB", float64(test.MemoryKiB)/1024)
-			rows = append(rows, []string{Name(test.Case), t.verdictWithScore(test.Result), cpuTime, memory})
+			rows = append(rows, []string{Name(test.Case), t.verdictWithScore(test.Result), milliseconds(test.TimeMS), mebibytes(test.MemoryKiB)})
 		}
 		t.Table("llrr", rows)
 		t.Printf("\n")
 	}
-	if len(r.Groups) > 1 {
+	if len(r.Groups) > 1 || len(r.Groups) == 1 && r.Only != "" {
 		rows := [][]string{{"GROUP", "SCORE"}}
 		for _, g := range r.Groups {
 			rows = append(rows, []string{Name(g.Group), OutOf(g.Score, g.MaxScore)})
@@ -68,8 +66,19 @@ func (t *Terminal) Run(r result.Result) {
 	if r.Accepted {
 		r.Figure = nil
 	}
+	if hasStderrAsNote(r) { // an open case shows that among its streams, and a secret one not at all
+		r.JuryNote = ""
+	}
 	t.Result(r.Case, r)
 }
+
+func hasStderrAsNote(r result.Result) bool {
+	return r.Verdict == result.RTE || r.Verdict == result.TLE || r.Verdict == result.MLE
+}
+
+func milliseconds(count int64) string { return fmt.Sprintf("%d ms", count) }
+
+func mebibytes(kibibytes int64) string { return fmt.Sprintf("%.1f MiB", float64(kibibytes)/1024) }
 
 var statusColours = map[verify.Status]Colour{
 	verify.Passed:  Green,

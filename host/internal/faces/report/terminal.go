@@ -2,7 +2,7 @@
 //
 // A command wraps its output in a [Terminal], which knows whether that is a
 // screen and whether it takes colour. It hands the terminal results, runs and
-// findings (results.go), which are laid out with tables and indented blocks
+// findings (results.go, streams.go), which are laid out with tables and indented blocks
 // (terminal.go), and at the end asks [Terminal.Err] whether all was written.
 // Results are shown as they are given, with the jury's notes.
 package report
@@ -82,7 +82,7 @@ func (t *Terminal) Paint(c Colour, text string) string {
 // Verdict returns a verdict in its colour.
 func (t *Terminal) Verdict(v result.Verdict) string {
 	switch v {
-	case result.AC:
+	case result.AC, result.OK:
 		return t.Paint(Green, string(v))
 	case result.PC, result.JE:
 		return t.Paint(Yellow, string(v))

@@ -17,7 +17,7 @@ type CaseFunc func(*problem.Case) (result.TestResult, error)
 // cases in order, and skips those that cannot change the result unless allCases
 // is set. If resultOf fails, the result has the tests so far and no verdict.
 func Submission(p *problem.Problem, allCases bool, resultOf CaseFunc) (result.Result, error) {
-	g := &grader{problem: p, allCases: allCases, resultOf: resultOf, tests: []result.TestResult{}, failed: map[string]bool{}}
+	g := newGrader(p, allCases, resultOf)
 	total, err := g.group(p.Root)
 	r := result.New(p.Name, "", p.Root.MaxScore)
 	r.Tests = g.tests
@@ -37,6 +37,10 @@ type grader struct {
 	firstFigure *checker.Figure
 	groups      []result.GroupResult
 	failed      map[string]bool // groups in which not every case was accepted
+}
+
+func newGrader(p *problem.Problem, allCases bool, resultOf CaseFunc) *grader {
+	return &grader{problem: p, allCases: allCases, resultOf: resultOf, tests: []result.TestResult{}, failed: map[string]bool{}}
 }
 
 func (g *grader) group(group *problem.Group) (subtotal, error) {

@@ -118,14 +118,18 @@ func (p *Problem) Case(id string) (*Case, error) {
 	if id == "" && len(p.Cases) == 1 {
 		return p.Cases[0], nil
 	}
-	choices := p.Cases[0].ID
-	if count := len(p.Cases); count > 1 {
-		choices = fmt.Sprintf("%d cases, from %s to %s", count, p.Cases[0].ID, p.Cases[count-1].ID)
-	}
+	choices := p.describeCases()
 	if id == "" {
 		return nil, fmt.Errorf("%w: name one, since %s has %s", ErrUnknownCase, p.Name, choices)
 	}
 	return nil, fmt.Errorf("%w %s; %s has %s", ErrUnknownCase, checker.Quote(id), p.Name, choices)
+}
+
+func (p *Problem) describeCases() string {
+	if count := len(p.Cases); count > 1 {
+		return fmt.Sprintf("%d cases, from %s to %s", count, p.Cases[0].ID, p.Cases[count-1].ID)
+	}
+	return p.Cases[0].ID
 }
 
 // IsOpen reports whether contestants may see a case. Those who hand in an answer must have seen its input.

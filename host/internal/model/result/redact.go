@@ -21,6 +21,8 @@ func (r Result) Redact(isOpen func(caseID string) bool) Result {
 	r.JuryNote = ""
 	if isSecret {
 		r.Figure = nil
+		r.Stdout = nil
+		r.Stderr = nil
 	}
 	if r.Verdict == JE { // its cause may name the server's files
 		r.Message = "the judge failed, through no fault of the submission"

@@ -19,6 +19,7 @@ type Verdict string
 // The verdicts.
 const (
 	AC  Verdict = "AC"  // accepted
+	OK  Verdict = "OK"  // the program ran to its end, on an input with nothing to check against
 	PC  Verdict = "PC"  // partly correct: some of the points
 	WA  Verdict = "WA"  // wrong answer
 	PE  Verdict = "PE"  // the output could not be read
@@ -54,6 +55,14 @@ type Result struct {
 	TimeLimitMS int64         `json:"time_limit_ms,omitzero"`
 	Groups      []GroupResult `json:"groups,omitzero"`
 	Tests       []TestResult  `json:"tests,omitzero"`
+	Only        string        `json:"only,omitempty"`
+
+	// These are set for an open case, and for a run on the submitter's own input.
+	Stdout *string `json:"stdout,omitempty"`
+	Stderr *string `json:"stderr,omitempty"`
+	// These are set only for such a run. A TestResult hides them with its own.
+	TimeMS    *int64 `json:"time_ms,omitempty"`
+	MemoryKiB *int64 `json:"memory_kib,omitempty"`
 }
 
 // A TestResult is a program's result on one case.
@@ -90,6 +99,13 @@ func (r Result) Decide(verdict Verdict, score float64, code Code, message string
 	r.Score = &score
 	r.Code = code
 	r.Message = message
+	return r
+}
+
+// Unscored is Decide for a run that is not worth points.
+func (r Result) Unscored(verdict Verdict, code Code, message string) Result {
+	r = r.Decide(verdict, 0, code, message)
+	r.Score = nil
 	return r
 }
 

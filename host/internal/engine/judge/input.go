@@ -1,0 +1,62 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// maxInput bounds an input of the submitter's own.
+const maxInput = 256 << 20
+
+// readInput takes in the whole of an input, so that a slow sender holds no core. The caller closes it.
+func (j *Judge) readInput(r io.Reader) (Output, error) {
+	input, err := j.spool(r, maxInput+1, "input")
+	if err == nil && input.Size() > maxInput {
+		input.Close()
+		return Output{}, fmt.Errorf("%w: the input is larger than %s", ErrBadRequest, result.Mebibytes(maxInput))
+	}
+	return input, err
+}
+
+// executeOn is execute for an input of the submitter's own, which has nothing to be checked against.
+func (r *run) executeOn(ctx context.Context, source io.Reader) (result.Result, error) {
+	input, err := r.judge.readInput(source)
+	if errors.Is(err, ErrBadRequest) {
+		return result.Result{}, err
+	} else if err != nil {
+		return r.conclude(ctx, r.blank(), err)
+	}
+	defer input.Close()
+	return r.withProgram(ctx, func(ctx context.Context) (result.Result, error) {
+		return awaited(r.judge, func() (result.Result, error) { return r.runUnchecked(ctx, input.Data) })
+	})
+}
+
+func (r *run) runUnchecked(ctx context.Context, input checker.Data) (result.Result, error) {
+	ran := r.blank()
+	plain, err := newPlainRunner(r)
+	if err != nil {
+		return ran, err
+	}
+	defer plain.close()
+	output, usage, err := plain.runOn(ctx, input, nil)
+	if err != nil {
+		return ran, err
+	}
+	defer output.Close()
+	ran = ran.Unscored(result.OK, result.CodeOK, "the program ran to its end; nothing was checked")
+	if !usage.Succeeded() {
+		failed := r.failure(&problem.Case{}, usage)
+		ran = ran.Unscored(failed.Verdict, failed.Code, failed.Message)
+	}
+	ran.TimeMS = new(usage.CPU.Milliseconds())
+	ran.MemoryKiB = new(usage.Memory >> 10)
+	err = showStreams(&ran, output.Data, inputOutputShown, usage)
+	return ran, err
+}

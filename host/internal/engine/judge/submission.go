@@ -1,0 +1,76 @@
+package judge
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
+)
+
+// A Submission is a program to be judged. The public package host documents the fields that it shares.
+type Submission struct {
+	ID       string
+	Problem  string
+	Source   []byte
+	Filename string
+	Language string
+
+	Only     string
+	Input    io.Reader
+	AllCases bool
+	Explain  bool
+	Progress func(result.TestResult)
+
+	// These hold for this run alone. A limit of 0 is the problem's own.
+	TimeLimit   time.Duration
+	MemoryLimit int64    // in bytes
+	CheckerArgs []string // follow those of the problem and the case
+}
+
+// LanguageOf returns the code of the language that Run would take s to be in.
+func (j *Judge) LanguageOf(s Submission) (string, error) {
+	source, err := j.source(s.Language, s.files())
+	if err != nil {
+		return "", err
+	}
+	return source.Language.Code, nil
+}
+
+func (s Submission) validate(p *Problem) error {
+	choosesCases := s.Only != "" || s.AllCases
+	switch {
+	case p.SubmitAnswer:
+		return fmt.Errorf("%w: %s takes an answer to check, not a program to run", ErrBadRequest, p.Name)
+	case s.TimeLimit < 0 || s.MemoryLimit < 0:
+		return fmt.Errorf("%w: a limit is negative", ErrBadRequest)
+	case s.Input != nil && choosesCases:
+		return fmt.Errorf("%w: a program runs on an input of your own or on the problem's cases, not both", ErrBadRequest)
+	case s.Input != nil && len(s.CheckerArgs) > 0:
+		return fmt.Errorf("%w: nothing is checked on an input of your own, so the checker takes no arguments", ErrBadRequest)
+	}
+	return nil
+}
+
+func (s Submission) files() map[string][]byte {
+	name := path.Base(strings.ReplaceAll(s.Filename, `\`, "/"))
+	return map[string][]byte{name: s.Source}
+}
+
+// source gives files their language: the one named, or else that of their extensions.
+func (j *Judge) source(language string, files map[string][]byte) (build.Source, error) {
+	s := build.Source{Files: files}
+	languages, err := j.languages()
+	if err != nil {
+		return s, err
+	}
+	if language != "" {
+		s.Language, err = languages.Named(language)
+	} else {
+		s.Language, err = languages.Of(files)
+	}
+	return s, err
+}
