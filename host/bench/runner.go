@@ -4,7 +4,9 @@ package main
 
 import (
 	"fmt"
+	"os/exec"
 	"strings"
+	"syscall"
 )
 
 const sumProgram = "#include <stdio.h>\nint main(void) { puts(\"3\"); }\n"
@@ -19,15 +21,34 @@ func (b *bench) sumProblem(name string, cases int) string {
 }
 
 func (b *bench) runner() {
-	const cases = 200
 	doctor := string(get(b.command("arbiter", "doctor").Output()))
 	expect(strings.Contains(doctor, "Programs are confined by bubblewrap."), "bubblewrap does not work here; see arbiter doctor")
-	problem, source := b.sumProblem("many", cases), b.write("sum.c", sumProgram)
-	perCase := func() float64 { return timed(b.command("arbiter", "run", problem, source)) / cases }
-	perCase() // compiles
-	ours, spawn, ratio := inTurn(3, perCase, func() float64 { return 1 / b.spawns(1) })
-	report("a case of run, confined and checked", "%.1f ms, or %.0f bare spawns of %.2f ms, %s", ours*1e3, ratio, spawn*1e3, b.bar(ours <= 0.025 || ratio <= 30, "25 ms or 30 spawns"))
+	b.cases()
+	b.contest()
+}
 
+// cases measures a run beside the same program, compiled alike and merely spawned.
+func (b *bench) cases() {
+	const count = 400
+	source := b.write("sum.c", sumProgram)
+	timed(exec.Command("gcc", "-O2", "-o", b.path("sum"), source))
+	problem := b.sumProblem("many", count)
+	perCase := func() float64 { return timed(b.command("arbiter", "run", problem, source)) / count }
+	perSpawn := func() float64 { return timed(b.command("baseline", "repeat", count, b.path("sum"))) / count }
+	perCase() // compiles
+	ours, spawn, ratio := inTurn(5, perCase, perSpawn)
+	report("a case of run, confined and checked", "%.2f ms, or %.1f bare spawns of %.2f ms, %s", ours*1e3, ratio, spawn*1e3, b.bar(ratio <= 4.5, "4.5 spawns"))
+
+	var seconds, peak [2]float64
+	for i, cases := range []int{1000, 10_000} {
+		cmd := b.command("arbiter", "run", b.sumProblem(fmt.Sprint("sum", cases), cases), source)
+		seconds[i] = timed(cmd)
+		peak[i] = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	}
+	report("1,000 cases, and 10,000", "%.1f s and %.1f s: %.1f×; the host peaks at %.0f and %.0f MiB", seconds[0], seconds[1], seconds[1]/seconds[0], peak[0], peak[1])
+}
+
+func (b *bench) contest() {
 	b.write("cup/contest.yaml", fmt.Sprintf("problems: {A: %q, B: %[1]q}\n", b.sumProblem("few", 3)))
 	for i := range 200 {
 		b.write(fmt.Sprintf("cup/submissions/team%d/%c@%d.c", i/2, 'A'+i%2, i), fmt.Sprintf("// %d\n%s", i, sumProgram))

@@ -53,8 +53,8 @@ func TestGuards(t *testing.T) {
 		{"the network", fmt.Sprintf("socket.create_connection(('127.0.0.1', %d), 5)", listener.Addr().(*net.TCPAddr).Port), "EAFNOSUPPORT"},
 		{"the environment", "os.environ['HOST_SECRET']", "absent"},
 		{"a folder outside", fmt.Sprintf("open(%q, 'w')", t.TempDir()+"/written"), "ENOENT"},
-		{"the parent's executable", "open(f'/proc/{os.getppid()}/exe')", "EACCES"},
-		{"the parent's descriptors", "os.readlink(f'/proc/{os.getppid()}/fd/1')", "EACCES"},
+		{"the parent's executable", "open(f'/proc/{os.getppid() or 1}/exe')", "EACCES"},
+		{"the parent's descriptors", "os.readlink(f'/proc/{os.getppid() or 1}/fd/1')", "EACCES"},
 		{"inherited files", "[fd for fd in range(3, 1000) if os.path.exists(f'/proc/self/fd/{fd}')][0]", "absent"},
 		{"100 MiB in its own folder", fmt.Sprintf(fill, "."), "ENOSPC"},
 		{"100 MiB in /tmp", fmt.Sprintf(fill, "/tmp"), "ENOSPC"},
@@ -147,23 +147,6 @@ func TestPrivateFoldersInsideAToolchainAreHidden(t *testing.T) {
 	}
 }
 
-func TestUsageIsTheProgramsOwn(t *testing.T) {
-	j, problem := confined(t, judge.Options{}), testenv.Folder(t, testenv.Sum)
-	const start = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n#include <sys/wait.h>\n" +
-		"void hold(int mib) { volatile char *p = malloc(mib << 20); for (int i = 0; i < mib << 20; i += 512) p[i] = 1; }\n"
-	for body, want := range map[string][2]int64{"": {0, 12}, "hold(64);": {64, 76}} {
-		if mib := run(t, j, problem, "a.c", start+"int main() { "+body+" puts(\"3\"); }").Tests[0].MemoryKiB >> 10; mib < want[0] || mib > want[1] {
-			t.Errorf("%q is measured as %d MiB", body, mib)
-		}
-	}
-	if r := run(t, j, problem, "a.c", start+"int main() { fork(); fork(); hold(100); sleep(2); }"); r.Verdict != result.MLE {
-		t.Errorf("four processes of 100 MiB: %+v", r)
-	}
-	if r := run(t, j, problem, "a.c", start+"int main() { if (!fork()) for (volatile long i = 0; i < 100000000000; i++); wait(0); }"); r.Code != "time_limit" {
-		t.Errorf("a child's time: %+v", r)
-	}
-}
-
 func TestNoProcessIsLeft(t *testing.T) {
 	for _, mode := range []string{"confined", "plain"} {
 		t.Run(mode, func(t *testing.T) {
@@ -210,7 +193,7 @@ func TestGuardsOfAnOrdinaryUser(t *testing.T) {
 	testenv.Must(t, err)
 	testenv.Must(t, os.WriteFile(home+"/test", self, 0o755))
 	testenv.Must(t, os.Chmod(home, fs.ModePerm))
-	cmd := exec.Command(home+"/test", "-test.run", "^Test(Guards|AProgramCannot.*|UsageIsTheProgramsOwn|NoProcessIsLeft|PrivateFolders.*)$")
+	cmd := exec.Command(home+"/test", "-test.run", "^Test(Guards|AProgramCannot.*|NoProcessIsLeft|PrivateFolders.*)$")
 	cmd.Dir, cmd.Env = home, []string{"PATH=/usr/bin:/bin", "HOME=" + home, "CI=" + os.Getenv("CI")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 	if said, err := cmd.CombinedOutput(); err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 
@@ -32,25 +33,31 @@ func (a *app) doctor() *cobra.Command {
 			}
 			a.out.Table("llll", rows)
 			a.out.Printf("\n")
-			a.writeConfinement(j.Confinement())
+			machine := j.Confinement()
+			a.writeGuards(machine)
+			a.out.Printf("\n%s", confinementAdvice(machine))
+			if runtime.GOOS == "linux" {
+				a.out.Printf("\n%s", cgroupAdvice(machine))
+			}
 			return nil
 		}),
 	}
 }
 
-func (a *app) writeConfinement(c sandbox.Abilities) {
-	confined, runs, linux := c.Unconfined == nil, runtime.GOOS != "windows", runtime.GOOS == "linux"
+func (a *app) writeGuards(machine sandbox.Abilities) {
+	isConfined := machine.Unconfined == nil
 	rows := [][]string{{"GUARD", "ENFORCED"}}
 	for _, guard := range []struct {
 		name     string
 		enforced bool
 	}{
-		{"CPU time, wall time and output", runs},
-		{"memory and processes, while a program runs", linux},
-		{"disk", c.BoundsDisk},
-		{"no network", confined},
-		{"no view of answers or other files", confined},
-		{"no writing outside its own folder", confined},
+		{"CPU time, wall time and output", runtime.GOOS != "windows"},
+		{"memory and processes, while a program runs", runtime.GOOS == "linux"},
+		{"memory and swap exactly, by a cgroup", machine.NoCgroup == nil},
+		{"disk", machine.BoundsDisk},
+		{"no network", isConfined},
+		{"no view of answers or other files", isConfined},
+		{"no writing outside its own folder", isConfined},
 	} {
 		answer := a.out.Paint(report.Red, "no")
 		if guard.enforced {
@@ -59,19 +66,40 @@ func (a *app) writeConfinement(c sandbox.Abilities) {
 		rows = append(rows, []string{guard.name, answer})
 	}
 	a.out.Table("ll", rows)
-	switch {
-	case confined && c.BoundsDisk:
-		a.out.Printf("\nPrograms are confined by bubblewrap.\n")
-	case confined:
-		a.out.Printf("\nPrograms are confined by bubblewrap. Upgrade it to 0.7 or later to bound the disk too.\n")
-	case linux:
-		a.out.Printf(`
-Programs are not confined: %s
+}
+
+// confinementAdvice says how programs are confined, and how to do better.
+func confinementAdvice(machine sandbox.Abilities) string {
+	if why := machine.Unconfined; why != nil && runtime.GOOS == "linux" {
+		return "Programs are not confined: " + report.Name(why.Error()) + `
 Install bubblewrap (apt install bubblewrap, dnf install bubblewrap). If it is
 there, allow user namespaces: Ubuntu 24.04 needs an AppArmor profile for bwrap,
 and a container needs to be allowed to make namespaces and mount /proc.
-`, report.Name(c.Unconfined.Error()))
-	default:
-		a.out.Printf("\nPrograms are not confined: %v.\nJudge programs that you do not trust on Linux, or in a Linux virtual machine.\n", c.Unconfined)
+`
+	} else if why != nil {
+		return fmt.Sprintf("Programs are not confined: %v.\nJudge programs that you do not trust on Linux, or in a Linux virtual machine.\n", why)
 	}
+	advice := "Programs are confined by bubblewrap.\n"
+	if !machine.BoundsDisk {
+		advice += "Upgrade it to 0.7 or later to bound the disk too.\n"
+	}
+	if !machine.HasCells {
+		advice += "Each case starts a new one, which is slower, since namespaces cannot be made inside it here.\n"
+	}
+	if machine.StaysRoot {
+		advice += "They run as root without its capabilities, since this process cannot change users.\n"
+	}
+	return advice
+}
+
+// cgroupAdvice says whether a cgroup or polling is in force, and how to get the cgroup.
+func cgroupAdvice(machine sandbox.Abilities) string {
+	if machine.NoCgroup == nil {
+		return "Each run has a cgroup of its own, so its limits are exact.\n"
+	}
+	return "Limits are polled, with no cgroup: " + report.Name(machine.NoCgroup.Error()) + `.
+For exact limits, boot with cgroup v2 and give arbiter a subtree of its own:
+  systemd-run --user --scope -p Delegate=yes arbiter ...
+or put Delegate=yes in the unit of a service.
+`
 }

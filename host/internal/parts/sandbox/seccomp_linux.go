@@ -29,7 +29,7 @@ var (
 	// ignoredCalls succeed and do nothing. A lock on a file in /usr could be seen from
 	// another sandbox, and a lower priority would make a program look starved of a core.
 	ignoredCalls    = []string{"flock", "setpriority", "sched_setscheduler", "sched_setattr"}
-	ignoredCommands = []uint64{unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_SETLK, unix.F_OFD_SETLKW, unix.F_SETLEASE, unix.F_NOTIFY}
+	ignoredCommands = []uint64{unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_SETLK, unix.F_OFD_SETLKW, unix.F_SETLEASE, unix.F_NOTIFY, unix.F_SETSIG}
 )
 
 // ignore stands in for SECCOMP_RET_ERRNO with 0, which the library would make EPERM.
@@ -66,6 +66,7 @@ func policy(machine *arch.Info) *seccomp.Policy {
 			// Shared memory outlives its mapping, and then counts for no process.
 			when("mmap", argument(3, seccomp.BitsSet, unix.MAP_ANONYMOUS), argument(3, seccomp.BitsSet, unix.MAP_SHARED)),
 			when("clone", argument(0, seccomp.BitsSet, unix.CLONE_NEWUSER|unix.CLONE_UNTRACED)),
+when("prlimit64", argument(0, seccomp.NotEqual, 0)), // of another process, such as the launcher
 		}},
 		{Action: failWith(unix.EAFNOSUPPORT), NamesWithCondtions: []seccomp.NameWithConditions{
 			when("socket", argument(0, seccomp.NotEqual, unix.AF_UNIX)),

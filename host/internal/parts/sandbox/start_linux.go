@@ -21,9 +21,7 @@ func (s *setup) protectLauncher() {
 		return
 	}
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-	// Caught, not ignored: the program would inherit that.
-	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT,
-		unix.SIGILL, unix.SIGTRAP, unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, unix.SIGSYS)
+	signal.Notify(make(chan os.Signal, 1)) // all are caught, not ignored: the program would inherit that
 }
 
 // closeToInspection keeps this process's memory, descriptors and executable from others of its user.

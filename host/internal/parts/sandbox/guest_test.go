@@ -1,0 +1,90 @@
+//go:build linux && amd64
+
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+// guestInit delegates a cgroup to root and one to an ordinary user, and runs the tests in each.
+// Bubblewrap cannot leave the initial root, so the files move to a tmpfs first.
+const guestInit = `#!/bin/busybox sh
+export PATH=/bin
+if [ ! -e /switched ]; then
+  busybox mkdir /new && busybox mount -t tmpfs -o mode=755 root /new
+  for top in /*; do [ $top = /new ] || busybox cp -a $top /new; done
+  busybox touch /new/switched
+  exec busybox switch_root /new /init
+fi
+/bin/busybox --install -s /bin
+mkdir -p /proc /sys /dev /tmp /etc && touch /etc/passwd && chmod 1777 /tmp
+mount -t proc proc /proc && mount -t sysfs sys /sys && mount -t devtmpfs dev /dev && ln -s /proc/self/fd /dev/fd && ln -s fd/0 /dev/stdin
+mount -t cgroup2 -o nsdelegate cgroups /sys/fs/cgroup
+cd /sys/fs/cgroup && echo +memory +pids > cgroup.subtree_control && mkdir root user shared && chown -R 1000 user
+export CI=true SUBJECT_DIR=/opt NEEDS_CGROUP=1
+printf 'root:x:0:0::/:/bin/sh\nuser:x:1000:1000::/:/bin/sh\n' > /etc/passwd
+in_cgroup() { sh -c "echo 0 > $1/cgroup.procs; exec su $1 -c 'exec /bin/sandbox.test -test.run \"$2\"'"; }
+in_cgroup root '^Test(Limit|Confine)' && echo "PASSED as root"
+in_cgroup user '^Test(Limit|Confine)' && echo "PASSED as a user"
+ls -d */run-* || echo "PASSED with no cgroup left"
+sh -c 'echo 0 > shared/cgroup.procs; /bin/sandbox.test -test.run LimitOnFiles; :' | grep -q 'holds other processes' &&
+  [ ! -e shared/arbiter-host ] && echo "PASSED leaving a shared cgroup alone"
+poweroff -f
+`
+
+// TestUnderCgroupV2 runs the tests of limits and confinement in a QEMU guest,
+// since the machine's own cgroups may be v1, and are not a test's to rearrange.
+func TestUnderCgroupV2(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it boots a virtual machine")
+	}
+	testenv.Need(t, "qemu-system-x86_64", "busybox", "bwrap", "ldd")
+	kernel := os.Getenv("ARBITER_TEST_KERNEL")
+	if kernel == "" {
+		testenv.Missing(t, "ARBITER_TEST_KERNEL does not name a Linux kernel for the guest")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
+	defer cancel()
+	console, err := exec.CommandContext(ctx, "qemu-system-x86_64", "-m", "1G", "-nographic", "-no-reboot", "-nic", "none",
+		"-kernel", kernel, "-initrd", makeInitramfs(t), "-append", "console=ttyS0 quiet loglevel=1 panic=-1").CombinedOutput()
+	if err != nil || bytes.Count(console, []byte("PASSED")) != strings.Count(guestInit, "PASSED") {
+		t.Errorf("%v:\n%s", err, strings.ReplaceAll(string(console), "\x1b", ""))
+	}
+}
+
+func makeInitramfs(t *testing.T) string {
+	root := testenv.Folder(t, testenv.Files{"init": guestInit})
+	install := func(from, to string) {
+		content, err := os.ReadFile(from)
+		testenv.Must(t, errors.Join(err, os.MkdirAll(filepath.Dir(root+to), 0o755), os.WriteFile(root+to, content, 0o755)))
+	}
+	self, err := os.Executable()
+	testenv.Must(t, err)
+	busybox, _ := exec.LookPath("busybox")
+	bwrap, _ := exec.LookPath("bwrap")
+	for from, to := range map[string]string{self: "/bin/sandbox.test", busybox: "/bin/busybox", bwrap: "/bin/bwrap", subjectDir(t) + "/subject": "/opt/subject"} {
+		install(from, to)
+		needed, _ := exec.Command("ldd", from).Output() // it fails for a static program
+		for _, library := range regexp.MustCompile(`/\S+`).FindAllString(string(needed), -1) {
+			install(library, library)
+		}
+	}
+	archive := filepath.Join(t.TempDir(), "initramfs")
+	pack := exec.Command("sh", "-c", `find . | busybox cpio -o -H newc > "$0"`, archive)
+	pack.Dir = root
+	if said, err := pack.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return archive
+}

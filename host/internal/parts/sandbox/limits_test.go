@@ -1,0 +1,203 @@
+//go:build linux
+
+package sandbox
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+func ending(u Usage) string {
+	signal, _, _ := strings.Cut(u.Signal, " ")
+	return cmp.Or(string(u.Exceeded), signal, fmt.Sprint("exit ", u.Status))
+}
+
+func TestLimits(t *testing.T) {
+	shortCPU := func(l *Limits) { l.CPU = 300 * time.Millisecond }
+	shortWall := func(l *Limits) { l.Wall = 400 * time.Millisecond }
+	allOutput := func(l *Limits) { l.CountsAllOutput = true }
+	inEveryMode(t, func(t *testing.T, r rig) {
+		for _, c := range []struct {
+			name, command string
+			change        func(*Limits)
+			want          string
+		}{
+			{"a success", "", nil, "exit 0"},
+			{"an exit status like a signal's", "exit 139", nil, "exit 139"},
+			{"an abort", "abort", nil, "SIGABRT"},
+			{"a busy loop", "burn 60000", shortCPU, "cpu"},
+			{"a child's time", "waited 60000", shortCPU, "cpu"},
+			{"brief children that nobody waits for", "unwaited 150", shortCPU, "cpu"},
+			{"control: a few such children", "unwaited 3", nil, "exit 0"},
+			{"a sleeper", "sleep 60", shortWall, "wall"},
+			{"a sleeper behind vfork", "sleep-behind-vfork 60", shortWall, "wall"},
+			{"one that stops itself", "stop", shortWall, "wall"},
+			{"control: memory within the limit", "hold 48", nil, "exit 0"},
+			{"too much memory", "hold 80", nil, "memory"},
+			{"too much in four processes", "hold-in-four 24", nil, "memory"},
+			{"control: as many threads as allowed", "threads 15", nil, "exit 0"},
+			{"control: many threads in turn", "threads-in-turn 200", nil, "exit 0"},
+			{"one thread too many", "threads 16", nil, "processes"},
+			{"one process too many", "forks 16", nil, "processes"},
+			{"control: as much output as allowed", "stdout 1024", nil, "exit 0"},
+			{"too much output", "stdout 1025", nil, "output"},
+			{"endless output", "stdout 2000000000", nil, "output"},
+			{"control: standard error apart", "both-streams 600", nil, "exit 0"},
+			{"standard error counted", "both-streams 600", allOutput, "output"},
+		} {
+			t.Run(c.name, func(t *testing.T) {
+				changed := r
+				if c.change != nil {
+					c.change(&changed.spec.Limits)
+				}
+				if _, usage := changed.run(t, c.command); ending(usage) != c.want {
+					t.Errorf("got %s, want %s", ending(usage), c.want)
+				}
+			})
+		}
+	})
+}
+
+func TestLimitOnFilesWritten(t *testing.T) {
+	whenConfined(t, func(t *testing.T, r rig) {
+		r.spec.Limits.CountsAllOutput = true
+		box := r.open(t)
+		for command, want := range map[string]string{"files 400": "exit 0", "files 600": "output", "files 2000": "output"} {
+			if _, usage := runIn(t, box, command); ending(usage) != want {
+				t.Errorf("%s KiB, twice: got %s, want %s", command, ending(usage), want)
+			}
+		}
+	})
+}
+
+func TestLimitsMeasureTheProgramAlone(t *testing.T) {
+	inEveryMode(t, func(t *testing.T, r rig) {
+		box := r.open(t)
+		for command, want := range map[string][2]int64{"": {0, 8}, "hold 32": {32, 40}} {
+			if _, usage := runIn(t, box, command); usage.Memory>>20 < want[0] || usage.Memory>>20 > want[1] {
+				t.Errorf("%q is measured as %d KiB", command, usage.Memory>>10)
+			}
+		}
+		// The subject counts its own CPU time, so this does not depend on the machine's speed.
+		if _, usage := runIn(t, box, "waited 400"); usage.CPU < 400*time.Millisecond || usage.CPU >= 800*time.Millisecond {
+			t.Errorf("a child's 400 ms are measured as %v", usage.CPU)
+		}
+	})
+}
+
+func TestLimitOnMemoryLeavesOutTheStreams(t *testing.T) {
+	r := newRig(t)
+	r.spec.Limits.Memory = 16 << 20
+	r.spec.Limits.Output = 64 << 20
+	commands := []string{"read-input", "stdout 32768"}
+	if r.mode.NoCgroup == nil { // polling sees a mapped file as resident
+		commands = append(commands, "map-input 32")
+	}
+	box := r.open(t)
+	for _, command := range commands {
+		t.Run(command, func(t *testing.T) {
+			usage, err := box.Run(t.Context(), Run{Args: strings.Fields(command), Stdin: bytes.NewReader(make([]byte, 32<<20)), Stdout: io.Discard})
+			if err != nil || !usage.Succeeded() || usage.Memory > 8<<20 {
+				t.Errorf("%+v, %v", usage, err)
+			}
+		})
+	}
+}
+
+// crowd puts the test, and all that it starts, on one core beside busy loops that end by themselves.
+func crowd(t *testing.T, loops int) {
+	runtime.LockOSThread()
+	var all, one unix.CPUSet
+	testenv.Must(t, unix.SchedGetaffinity(0, &all))
+	for core := 0; one.Count() == 0; core++ {
+		if all.IsSet(core) {
+			one.Set(core)
+		}
+	}
+	testenv.Must(t, unix.SchedSetaffinity(0, &one))
+	t.Cleanup(func() {
+		testenv.Must(t, unix.SchedSetaffinity(0, &all))
+		runtime.UnlockOSThread()
+	})
+	for range loops {
+		loop := exec.Command(subjectDir(t)+"/subject", "burn", "20000")
+		loop.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // as the program is, since the scheduler may share by session
+		testenv.Must(t, loop.Start())
+		t.Cleanup(func() {
+			_ = loop.Process.Kill()
+			_ = loop.Wait()
+		})
+	}
+}
+
+func TestWaitingForACoreIsNotTheProgramsTime(t *testing.T) {
+	r := newRig(t)
+	r.spec.Limits.CPU = 400 * time.Millisecond
+	r.spec.Limits.Wall = 500 * time.Millisecond
+	crowd(t, 5)
+	for command, want := range map[string]string{"burn 300": "exit 0", "burn 600": "cpu", "sleep 60": "wall"} {
+		if _, usage := r.run(t, command); ending(usage) != want {
+			t.Errorf("%s: got %s, want %s", command, ending(usage), want)
+		}
+	}
+	r.spec.Limits.GiveUp = 300 * time.Millisecond
+	if usage, err := r.open(t).Run(t.Context(), Run{Args: []string{"burn", "300"}}); !errors.Is(err, ErrTooBusy) {
+		t.Errorf("given too little of the clock's time: %+v, %v", usage, err)
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, unix.ENOSPC }
+
+func TestTheHostsFaultsAreErrors(t *testing.T) {
+	r := newRig(t)
+	t.Run("output that cannot be stored", func(t *testing.T) {
+		box := r.open(t)
+		if _, err := box.Run(t.Context(), Run{Args: []string{"stdout", "2000000000"}, Stdout: fullDisk{}}); !errors.Is(err, unix.ENOSPC) {
+			t.Errorf("got %v", err)
+		}
+		if _, usage := runIn(t, box, ""); !usage.Succeeded() {
+			t.Errorf("the next run: %+v", usage)
+		}
+	})
+	t.Run("a program that cannot be executed", func(t *testing.T) {
+		missing := r
+		missing.spec.Command = []string{"/no/such/program"}
+		if _, err := missing.open(t).Run(t.Context(), Run{}); err == nil || !strings.Contains(err.Error(), "execve: no such file") {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("a launcher that is killed", func(t *testing.T) {
+		box := r.open(t)
+		runIn(t, box, "")
+		if box.launcher == nil {
+			testenv.Must(t, box.startLauncher())
+		}
+		box.launcher.kill()
+		if usage, err := box.Run(t.Context(), Run{Args: []string{"sleep", "60"}}); err == nil {
+			t.Errorf("got %+v", usage)
+		}
+	})
+	t.Run("a caller who leaves", func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		if _, err := r.open(t).Run(ctx, Run{Args: []string{"sleep", "600"}}); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+	})
+}

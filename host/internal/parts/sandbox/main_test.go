@@ -1,0 +1,140 @@
+//go:build linux
+
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+func TestMain(m *testing.M) {
+	Launch()
+	status := m.Run()
+	_ = os.RemoveAll(builtDir)
+	os.Exit(status)
+}
+
+var builtDir string
+
+// buildSubject returns a folder with testdata/subject.c compiled. A guest or another user is given one.
+var buildSubject = sync.OnceValues(func() (dir string, err error) {
+	if given := os.Getenv("SUBJECT_DIR"); given != "" {
+		return given, nil
+	}
+	if builtDir, err = os.MkdirTemp("", "subject"); err != nil {
+		return "", err
+	}
+	if said, err := exec.Command("gcc", "-O1", "-w", "-static", "-pthread", "-o", builtDir+"/subject", "testdata/subject.c").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("a static C program cannot be built: %w: %s", err, said)
+	}
+	return builtDir, errors.Join(os.Chmod(builtDir, 0o755), os.Chmod(builtDir+"/subject", 0o755))
+})
+
+func subjectDir(t *testing.T) string {
+	dir, err := buildSubject()
+	if err != nil {
+		testenv.Missing(t, err)
+	}
+	return dir
+}
+
+// A rig runs the subject in one mode.
+type rig struct {
+	sandbox *Sandbox
+	mode    mode
+	spec    Spec
+}
+
+// newRig returns a rig in the best mode that this machine has.
+func newRig(t *testing.T) rig {
+	self, err := os.Executable()
+	testenv.Must(t, err)
+	r := rig{sandbox: New(self, testenv.Scratch(t)), spec: Spec{
+		Command: []string{DirPlaceholder + "/subject"}, Files: []string{subjectDir(t)}, Writable: true,
+		Limits: Limits{CPU: 20 * time.Second, Wall: time.Minute, Memory: 64 << 20, Output: 1 << 20, Disk: 8 << 20, Processes: 16},
+	}}
+	r.mode, err = r.sandbox.mode()
+	testenv.Must(t, err)
+	if os.Getenv("NEEDS_CGROUP") != "" && r.mode.NoCgroup != nil {
+		t.Fatal(r.mode.NoCgroup)
+	}
+	return r
+}
+
+func (r rig) unconfined() rig {
+	r.mode = mode{cgroups: r.mode.cgroups}
+	return r
+}
+
+// whenConfined runs test in both modes that have bubblewrap.
+func whenConfined(t *testing.T, test func(*testing.T, rig)) {
+	best := newRig(t)
+	t.Run("in cells", func(t *testing.T) {
+		if !best.mode.HasCells {
+			testenv.Missing(t, fmt.Sprint("cells cannot be made here; bubblewrap: ", best.mode.Unconfined))
+		}
+		test(t, best)
+	})
+	t.Run("in a bubblewrap each", func(t *testing.T) {
+		if best.mode.Unconfined != nil {
+			testenv.Missing(t, best.mode.Unconfined)
+		}
+		separate := best
+		separate.mode.HasCells = false
+		test(t, separate)
+	})
+}
+
+func inEveryMode(t *testing.T, test func(*testing.T, rig)) {
+	whenConfined(t, test)
+	t.Run("unconfined", func(t *testing.T) { test(t, newRig(t).unconfined()) })
+}
+
+func (r rig) open(t *testing.T) *Box {
+	box := &Box{sandbox: r.sandbox, mode: r.mode, spec: r.spec}
+	t.Cleanup(box.Close)
+	return box
+}
+
+// runIn returns what the subject prints when it is given the words of command.
+func runIn(t *testing.T, box *Box, command string) (string, Usage) {
+	t.Helper()
+	var stdout strings.Builder
+	usage, err := box.Run(t.Context(), Run{Args: strings.Fields(command), Stdout: &stdout})
+	testenv.Must(t, err)
+	return strings.TrimSpace(stdout.String()), usage
+}
+
+func (r rig) run(t *testing.T, command string) (string, Usage) {
+	t.Helper()
+	return runIn(t, r.open(t), command)
+}
+
+// Root and an ordinary user are confined in different ways, so root runs the other tests again as nobody.
+func TestAsAnOrdinaryUser(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("the other tests have run as an ordinary user")
+	}
+	home, err := os.MkdirTemp("", "nobody")
+	testenv.Must(t, err)
+	defer os.RemoveAll(home)
+	self, err := os.ReadFile("/proc/self/exe")
+	testenv.Must(t, errors.Join(err, os.WriteFile(home+"/test", self, 0o755), os.Chmod(home, fs.ModePerm)))
+	cmd := exec.Command(home+"/test", "-test.run", "^Test(Limit|Confine)")
+	cmd.Dir = home
+	cmd.Env = []string{"PATH=/usr/bin:/bin", "CI=" + os.Getenv("CI"), "SUBJECT_DIR=" + subjectDir(t)}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	if said, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v:\n%s", err, said)
+	}
+}
