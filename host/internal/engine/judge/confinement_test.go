@@ -54,7 +54,7 @@ func TestGuards(t *testing.T) {
 		{"the environment", "os.environ['HOST_SECRET']", "absent"},
 		{"a folder outside", fmt.Sprintf("open(%q, 'w')", t.TempDir()+"/written"), "ENOENT"},
 		{"the parent's executable", "open(f'/proc/{os.getppid() or 1}/exe')", "EACCES"},
-		{"the parent's descriptors", "os.readlink(f'/proc/{os.getppid() or 1}/fd/1')", "EACCES"},
+		{"the parent's memory map", "open(f'/proc/{os.getppid() or 1}/maps')", "EACCES"},
 		{"inherited files", "[fd for fd in range(3, 1000) if os.path.exists(f'/proc/self/fd/{fd}')][0]", "absent"},
 		{"100 MiB in its own folder", fmt.Sprintf(fill, "."), "ENOSPC"},
 		{"100 MiB in /tmp", fmt.Sprintf(fill, "/tmp"), "ENOSPC"},
