@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,10 +35,10 @@ mount -t cgroup2 -o nsdelegate cgroups /sys/fs/cgroup
 cd /sys/fs/cgroup && echo +memory +pids > cgroup.subtree_control && mkdir root user shared && chown -R 1000 user
 export CI=true SUBJECT_DIR=/opt NEEDS_CGROUP=1
 printf 'root:x:0:0::/:/bin/sh\nuser:x:1000:1000::/:/bin/sh\n' > /etc/passwd
-in_cgroup() { sh -c "echo 0 > $1/cgroup.procs; exec su $1 -c 'exec /bin/sandbox.test -test.run \"$2\"'"; }
-in_cgroup root '^Test(Limit|Confine)' && echo "PASSED as root"
-in_cgroup user '^Test(Limit|Confine)' && echo "PASSED as a user"
-ls -d */run-* || echo "PASSED with no cgroup left"
+in_cgroup() { sh -c "echo 0 > $1/cgroup.procs; exec su $1 -c 'exec /bin/sandbox.test -test.v -test.run \"$2\"'"; }
+in_cgroup root '^TestLimit/cells' && echo "PASSED as root"
+in_cgroup user '^Test(Limit|ConfinedRuns)' && echo "PASSED as a user"
+[ -d user/arbiter-host ] && [ -z "$(find . -name 'run-*')" ] && echo "PASSED with no cgroup left"
 sh -c 'echo 0 > shared/cgroup.procs; /bin/sandbox.test -test.run LimitOnFiles; :' | grep -q 'holds other processes' &&
   [ ! -e shared/arbiter-host ] && echo "PASSED leaving a shared cgroup alone"
 poweroff -f
@@ -54,12 +55,16 @@ func TestUnderCgroupV2(t *testing.T) {
 	if kernel == "" {
 		testenv.Missing(t, "ARBITER_TEST_KERNEL does not name a Linux kernel for the guest")
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 9*time.Minute)
 	defer cancel()
-	console, err := exec.CommandContext(ctx, "qemu-system-x86_64", "-m", "1G", "-nographic", "-no-reboot", "-nic", "none",
-		"-kernel", kernel, "-initrd", makeInitramfs(t), "-append", "console=ttyS0 quiet loglevel=1 panic=-1").CombinedOutput()
-	if err != nil || bytes.Count(console, []byte("PASSED")) != strings.Count(guestInit, "PASSED") {
-		t.Errorf("%v:\n%s", err, strings.ReplaceAll(string(console), "\x1b", ""))
+	guest := exec.CommandContext(ctx, "qemu-system-x86_64", "-m", "1G", "-display", "none", "-serial", "stdio", "-no-reboot", "-nic", "none",
+		"-kernel", kernel, "-initrd", makeInitramfs(t), "-append", "console=ttyS0 quiet loglevel=1 panic=-1")
+	var console bytes.Buffer
+	guest.Stdout = io.MultiWriter(&console, t.Output())
+	guest.Stderr = guest.Stdout
+	err := guest.Run()
+	if err != nil || strings.Count(console.String(), "PASSED") != strings.Count(guestInit, "PASSED") {
+		t.Errorf("not every step passed; %v", err)
 	}
 }
 

@@ -66,7 +66,7 @@ func policy(machine *arch.Info) *seccomp.Policy {
 			// Shared memory outlives its mapping, and then counts for no process.
 			when("mmap", argument(3, seccomp.BitsSet, unix.MAP_ANONYMOUS), argument(3, seccomp.BitsSet, unix.MAP_SHARED)),
 			when("clone", argument(0, seccomp.BitsSet, unix.CLONE_NEWUSER|unix.CLONE_UNTRACED)),
-when("prlimit64", argument(0, seccomp.NotEqual, 0)), // of another process, such as the launcher
+			when("prlimit64", argument(0, seccomp.NotEqual, 0)), // of another process, such as the launcher
 		}},
 		{Action: failWith(unix.EAFNOSUPPORT), NamesWithCondtions: []seccomp.NameWithConditions{
 			when("socket", argument(0, seccomp.NotEqual, unix.AF_UNIX)),
