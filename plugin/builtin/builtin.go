@@ -13,7 +13,7 @@ import (
 func Checkers() map[string]checker.Validator {
 	return map[string]checker.Validator{
 		"bridge":     bridge.New(),
-		"knighttour": explainNULs(knighttour.New()),
+		"knighttour": knighttour.New(),
 		"tokens":     tokens.New(),
 	}
 }

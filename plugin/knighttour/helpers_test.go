@@ -16,6 +16,7 @@ type square struct{ row, col int }
 type walk struct {
 	rows, cols int
 	path       []square
+	extraRow   int // its grid has one more row: above if -1, below if 1
 }
 
 func isMove(a, b square) bool {
@@ -73,6 +74,11 @@ func (w walk) grid(first int) [][]int {
 	}
 	for i, s := range w.path {
 		grid[s.row][s.col] = first + i
+	}
+	if w.extraRow < 0 {
+		return append([][]int{grid[2]}, grid...)
+	} else if w.extraRow > 0 {
+		return append(grid, grid[2])
 	}
 	return grid
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/notation"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/picture"
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/plain"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -56,28 +57,57 @@ func (o *options) judgeOutput(c *checker.Case, asked *rules.Rules) (checker.Verd
 	return o.judgeTour(c.Output, asked, c.Explain)
 }
 
-// judgeTour reads first and judges afterwards.
+// judgeTour tries to accept a large grid as it passes by. Any other tour is read whole, and then judged.
 func (o *options) judgeTour(text checker.Data, asked *rules.Rules, explain bool) (checker.Verdict, error) {
-	var verdict checker.Verdict
 	how := notation.Options{
-		Kind: o.notation, Size: asked.Size(), Coordinates: o.coordinates, OriginKnown: o.originKnown, SkipWords: len(o.heading), Naming: o.naming(), Hole: o.hole,
+		Kind: o.notation, Size: asked.Size(), Coordinates: o.coordinates, OriginKnown: o.originKnown, SkipWords: len(o.heading), Naming: o.naming(),
 	}
-	if err := notation.Read(text, how, func(t *tour.Tour) { verdict = verdictOn(t, asked, explain) }); err != nil {
+	if o.reads("board") {
+		how.Hole = o.hole
+	}
+	if text.Size() >= plain.Large && asked.CanStream() {
+		if verdict, ok := acceptStreamed(text, how, asked, explain); ok {
+			return verdict, nil
+		}
+	}
+	var verdict checker.Verdict
+	if err := notation.Read(text, how, func(t *tour.Tour) { verdict = verdictOn(t, asked.Judge(t), asked, explain) }); err != nil {
 		return refused(err)
 	}
 	return verdict, nil
 }
 
-func verdictOn(t *tour.Tour, asked *rules.Rules, explain bool) checker.Verdict {
-	finding := asked.Judge(t)
+func acceptStreamed(text checker.Data, how notation.Options, asked *rules.Rules, explain bool) (checker.Verdict, bool) {
+	var stream rules.Stream
+	var corner [][]int32 // all that the picture of a right tour shows
+	upper := func(row []int32) bool {
+		if explain && len(corner) < picture.MaxSide {
+			corner = append(corner, slices.Clone(row[:min(len(row), picture.MaxSide)]))
+		}
+		return stream.Upper(row)
+	}
+	if !notation.Stream(text, how, upper, stream.Lower) {
+		return checker.Verdict{}, false
+	}
+	size, finding, ok := asked.Accept(&stream)
+	if !ok || explain && len(corner) < picture.MaxSide {
+		return checker.Verdict{}, false
+	}
+	return verdictOn(&tour.Tour{Form: tour.Grid, Size: size, Cells: corner, Coordinates: how.Naming}, finding, asked, explain), true
+}
+
+func verdictOn(t *tour.Tour, finding rules.Finding, asked *rules.Rules, explain bool) checker.Verdict {
 	var verdict checker.Verdict
-	switch {
-	case finding.Fault != nil:
-		verdict = checker.Reject(finding.Fault.Code, "%s (read as %s)", finding.Fault.Message, reading(t, finding))
-	case finding.Closed:
-		verdict = checker.Accept("%s", "a knight's tour: "+reading(t, finding)+", closed")
-	default:
-		verdict = checker.Accept("%s", "a knight's tour: "+reading(t, finding)+", open")
+	message := make([]byte, 0, 128)
+	if finding.Fault != nil {
+		verdict = checker.Reject(finding.Fault.Code, "%s (read as %s)", finding.Fault.Message, string(appendReading(message, t, finding)))
+	} else {
+		ends := ", open"
+		if finding.Closed {
+			ends = ", closed"
+		}
+		message = appendReading(append(message, "a knight's tour: "...), t, finding)
+		verdict = checker.Accept("%s", string(append(message, ends...)))
 	}
 	if explain {
 		verdict = verdict.WithFigure(picture.Draw(t, finding, asked.Holes))
@@ -96,13 +126,16 @@ func refused(err error) (checker.Verdict, error) {
 	return checker.Reject(refusal.Code, "%v", refusal), nil
 }
 
-// reading says how the text was understood.
-func reading(t *tour.Tour, finding rules.Finding) string {
+// appendReading says how the text was understood.
+func appendReading(message []byte, t *tour.Tour, finding rules.Finding) []byte {
 	switch t.Form {
 	case tour.Grid:
-		return t.Size.String() + " grid from " + strconv.Itoa(int(finding.First))
+		message = append(t.Size.Append(message), " grid from "...)
+		return strconv.AppendInt(message, int64(finding.First), 10)
 	case tour.Algebraic:
-		return "algebraic moves on " + t.Size.String()
+		message = append(message, "algebraic moves on "...)
+	default:
+		message = append(message, "coordinates from "+tour.Number(t.Coordinates.Origin)+" on "...)
 	}
-	return fmt.Sprintf("coordinates from %d on %s", t.Coordinates.Origin, t.Size)
+	return t.Size.Append(message)
 }

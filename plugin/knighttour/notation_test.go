@@ -82,6 +82,16 @@ var notations = map[string]func(walk) string{
 	"C comments":                   rows("{\n", "%d", ", ", "  {{cells}}, // row {n}", "\n", "\n}"),
 	"constructors":                 rows("", "%d", ", ", "Vector({cells})", "\n", ""),
 	"titles that begin with cells": rows("a1 to c3\n5 by 6, 30 squares\n", "%d", " ", "{cells}", "\n", "\nQ1. Output"),
+	"hash comment":                 rows("# A tour\n#\n", "%2d", " ", "# {cells}", "\n", "\n#\n"),
+	"line comment":                 rows("// 5 6\n", "%2d", " ", "//{cells}", "\n", ""),
+	"block comment":                rows("/**\n * Output:\n", "%2d", " ", " * {cells}", "\n", "\n */"),
+	"commented JSON":               rows("# [\n", "#     %d", ",\n", "#   [\n{cells}\n#   ]", ",\n", "\n# ]"),
+	"commented frame":              rows("// +---+\n", "%2d", " | ", "// | {cells} |", "\n// +---+\n", "\n// +---+"),
+	"Python comments":              rows("[\n  # the top\n", "%d", ", ", "  [{cells}],  # row {n}", "\n", "\n]"),
+	"Rust":                         rows("let tour: Vec<Vec<i32>> = vec![\n", "%d", ", ", "    vec![{cells}],", "\n", "\n];"),
+	"Rust on a line":               rows("vec![", "%d", ", ", "vec![{cells}]", ", ", "]"),
+	"frame of stars":               rows("* * * * * * * *\n", "%2d", " ", "* {cells} *", "\n", "\n* * * * * * * *"),
+	"frame of hashes":              rows("##########\n", "%2d", " ", "#{cells}#", "\n", "\n##########"),
 	"size line":                    rows("5 6\n", "%d", " ", "{cells}", "\n", ""),
 	"size with an x":               rows("5 x 6\n", "%d", " ", "{cells}", "\n", ""),
 	"UTF-16": func(w walk) string {
@@ -110,6 +120,12 @@ var notations = map[string]func(walk) string{
 	"JSON pairs":        moves("[", "[{r},{c}]", ",", "]"),
 	"a pair a line":     moves("", "{r} {c}", "\n", ""),
 	"size, then pairs":  moves("5 6\n", "{r+1} {c+1}", "\n", ""),
+	"angle brackets":    moves("Path: <", "{a1}", " ", ">"),
+	"commented pairs":   moves("", "# {r} {c}", "\n", ""),
+	"objects":           moves("[", `{"row": {r}, "col": {c}}`, ", ", "]"),
+	"indented objects":  moves("{\n \"start\": {\n  \"row\": 0,\n  \"col\": 0\n },\n \"path\": [\n", "  {\n   \"c\": {c},\n   \"step\": {n},\n   \"r\": {r}\n  }", ",\n", "\n ]\n}"),
+	"an object a line":  moves("", `{"y":{c+1},"x":{r+1}}`, "\n", ""),
+	"named tuples":      moves("[", "Point(x={r}, y={c})", ", ", "]"),
 	"tight pairs":       moves("", "{r},{c}", " ", ""),
 	"numpy pairs":       moves("[", "(np.int64({r}), np.int64({c}))", ", ", "]"),
 	"indexed squares":   moves("", "[{n}] {a1}", "\n", ""),
@@ -156,6 +172,15 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a lone 0", "0\n", "unreadable", ""},
 		{"a lone 1", "1", "unreadable", "size"},
 		{"a lone pair", "1 1", "unreadable", "size"},
+		{"a square that touches a mark", "Path: <c3 " + squares + ">", "illegal_move", ""},
+		{"a column of dashes", lay(open.grid(0), "%d", " ", "{cells} -", "\n"), "unreadable", "line 1, column 1: a whole row or column"},
+		{"hashes for unvisited", "# 4 7 #\n8 # 2 5\n3 6 9 1", "incomplete", "9 of 12"},
+		{"an unvisited row in a frame", "* - - - - *\n* 1 4 7 10 *\n* 8 11 2 5 *\n* 3 6 9 12 *", "unreadable", "whole row"},
+		{"objects out of order", `[{"step":2,"x":0,"y":0},{"step":1,"x":1,"y":2}]`, "unreadable", "in order"},
+		{"half an object", `[{"row":0,"col":0},{"row":1}]`, "unreadable", "column 20: a move needs"},
+		{"a key twice", `[{"row":0,"row":1,"col":0}]`, "unreadable", "column 12"},
+		{"an unknown key", `[{"row":0,"col":0},{"row":1,"col":2,"depth":2}]`, "unreadable", "depth"},
+		{"a tour late in a long title", strings.Repeat("word ", 2000) + "c3\n" + squares, "unreadable", "c3"},
 		{"a stray row", grid + "1 2 3\n", "unreadable", "line 6"},
 		{"a stray row that counts", grid + "1 2 3 4 5\n", "duplicate", "6×5"},
 		{"a stray number", grid + "7\n", "unreadable", "fits no rule"},
@@ -173,10 +198,10 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"an empty row", "[[1,4,7,10],[],[8,11,2,5],[3,6,9,12]]", "wrong_size", "empty"},
 		{"empty cells at a row's end", "[[1,4,7,10,,],[8,11,2,5],[3,6,9,12]]", "unreadable", "empty"},
 		{"a framed empty column", "|1|4|7|10| |\n|8|11|2|5| |\n|3|6|9|12| |", "incomplete", "12 of 15"},
-		{"empty cells between rows", "1,4,7,10\n8,11,2,5\n,,,\n3,6,9,12", "unreadable", "line 3: a row of empty cells"},
-		{"a framed empty row", "|1|4|7|10|\n| | | | |\n|8|11|2|5|\n|3|6|9|12|", "unreadable", "line 2: a row of empty cells"},
-		{"a framed empty first row", "+---+\n| | | | |\n+---+\n|1|4|7|10|\n|8|11|2|5|\n|3|6|9|12|", "unreadable", "line 2: a row of empty cells"},
-		{"a framed empty last row", "|1|4|7|10|\n|8|11|2|5|\n|3|6|9|12|\n| | | | |\n+---+", "unreadable", "line 4: a row of empty cells"},
+		{"empty cells between rows", "1,4,7,10\n8,11,2,5\n,,,\n3,6,9,12", "unreadable", "line 3, column 1: a row of empty cells"},
+		{"a framed empty row", "|1|4|7|10|\n| | | | |\n|8|11|2|5|\n|3|6|9|12|", "unreadable", "line 2, column 1: a row of empty cells"},
+		{"a framed empty first row", "+---+\n| | | | |\n+---+\n|1|4|7|10|\n|8|11|2|5|\n|3|6|9|12|", "unreadable", "line 2, column 1: a row of empty cells"},
+		{"a framed empty last row", "|1|4|7|10|\n|8|11|2|5|\n|3|6|9|12|\n| | | | |\n+---+", "unreadable", "line 4, column 1: a row of empty cells"},
 		{"a row of placeholders", grid + "x x x x x\n", "unreadable", "x"},
 		{"a row of fractions", grid + "1.5 2.5 3.5 4.5 5.5\n", "unreadable", "1.5"},
 		{"a label on one row", "x " + grid, "unreadable", "label"},
@@ -186,7 +211,7 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a square among words", "a1\nNo solution", "unreadable", ""},
 		{"a flat list", strings.ReplaceAll(grid, "\n", " "), "unreadable", "flat"},
 		{"a word in a row", strings.Replace(grid, " ", " x ", 1), "unreadable", `"x"`},
-		{"a spreadsheet's error", strings.Replace(grid, "0", "#N/A", 1), "unreadable", "N/A"},
+		{"a spreadsheet's error", strings.Replace(grid, "0", "#N/A", 1), "unreadable", "line 1, column"},
 		{"a word in a cell", "about " + grid, "unreadable", "about"},
 		{"a fraction", strings.Replace(grid, " ", ".5 ", 1), "unreadable", "0.5"},
 		{"an empty cell", "1,4,7,10\n8,,2,5\n3,6,9,12", "incomplete", "(1,1)"},
@@ -206,62 +231,6 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 	} {
 		if v, err := validate(c.text, true); err != nil || v.Code() != c.code || !strings.Contains(v.Message(), c.says) {
 			t.Errorf("%s: got %s: %s, %v; want %s with %q", c.name, v.Code(), v.Message(), err, c.code, c.says)
-		}
-	}
-}
-
-// A board of this size crosses the reader's window many times, and is checked in two halves.
-func TestLargeBoards(t *testing.T) {
-	w := search(520, 520, square{}, false)
-	for _, name := range []string{"spaces", "tabs and CRLF", "JSON", "bars", "MATLAB literal", "UTF-16", "pairs"} {
-		for want, text := range map[string]string{"ok": notations[name](w), "illegal_move": notations[name](w.broken())} {
-			if v, err := validate(text, false); err != nil || v.Code() != want {
-				t.Errorf("%s: got %s: %s, %v; want %s", name, v.Code(), v.Message(), err, want)
-			}
-		}
-	}
-}
-
-// Wide plain rows take a short cut, and numbers in quotes take none.
-func TestShortCutsChangeNoReading(t *testing.T) {
-	var counting walk // no tour, so that the message tells how it was read
-	for counting.rows, counting.cols = 8, 300; len(counting.path) < 8*300; {
-		counting.path = append(counting.path, square{len(counting.path) / 300, len(counting.path) % 300})
-	}
-	lines := strings.SplitAfter(counting.plain(1), "\n")[:8]
-	random := rand.New(rand.NewPCG(1, 2))
-	oddities := []string{"", " ", "\r", "\n", "\t", " x", "x", " 7", "7", ".5", ",", " |", " -", "-", "0000000000", "\x00", " \r 7"}
-	for range 400 {
-		changed := slices.Clone(lines)
-		line := &changed[random.IntN(len(lines))]
-		at := []int{0, len(*line) - 1, strings.LastIndex(*line, " ")}[random.IntN(3)]
-		*line = (*line)[:at] + oddities[random.IntN(len(oddities))] + (*line)[at:]
-		quick, _ := validate(strings.Join(changed, ""), false)
-		slow, _ := validate(strings.ReplaceAll(strings.Join(changed, ""), " ", ` "`), false)
-		place := func(v checker.Verdict) string { return strings.Split(v.Message(), `"`)[0] } // a quotation may differ
-		if quick.Code() != slow.Code() || place(quick) != place(slow) {
-			t.Fatalf("a line ends %q\nquickly: %s\nslowly: %s", (*line)[len(*line)-20:], quick.Message(), slow.Message())
-		}
-	}
-}
-
-// A small plain grid takes a short cut, but not with a tab at its end.
-func TestSmallGridsAreReadAsAnyOther(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	oddities := []string{"", " ", "\n", ",", ", ", "[", "]", "],[", "]]", "0", "1", "7 ", "-", "x", "99999999999"}
-	for _, w := range []walk{search(3, 4, square{}, false), search(6, 5, square{}, false), search(16, 17, square{}, false)} {
-		for _, text := range []string{w.plain(0), w.plain(1) + w.plain(1), notations["JSON"](w), rows("[", "%d", ", ", "[{cells}]", ", ", "]\n")(w)} {
-			for range 1000 {
-				changed := text
-				for range random.IntN(3) {
-					at := random.IntN(len(changed) - 1)
-					changed = changed[:at] + oddities[random.IntN(len(oddities))] + changed[at+random.IntN(3):]
-				}
-				quick, _ := validate(changed, false)
-				if slow, _ := validate(changed+"\t", false); quick != slow {
-					t.Fatalf("%q\nquickly: %s\nslowly: %s", changed, quick.Message(), slow.Message())
-				}
-			}
 		}
 	}
 }

@@ -73,6 +73,9 @@ func TestVariantsOfRealJudges(t *testing.T) {
 			{"1 0 0\n0 - 0\n0 0 0", "", strings.Replace(holed.plain(1), "-1", "-", 1), "ok"},
 			{"1 0 0\n0 - 0\n0 0 0", "", holed.list("{a1}", " "), "ok"},
 			{"1 0 0\n0 - 0\n0 0 0", "", strings.Replace(holed.plain(1), "-1", "9", 1), "on_hole"},
+			{"1 0 0 -\n0 - 0 -\n0 0 0 -", "", "# # # # # #\n# 1 4 7 # #\n# 6 # 2 # #\n# 3 8 5 # #\n# # # # # #", "ok"},
+			{"- 1 0 0\n- 0 - 0\n- 0 0 0", "", "# 1 4 7\n# 6 # 2\n# 3 8 5", "ok"},
+			{"- - -\n1 0 0\n0 - 0\n0 0 0", "", "# # # #\n# 1 4 7\n# 6 # 2\n# 3 8 5", "ok"},
 			{"1 0 0\n0 0 0\n0 0 0", "", holed.list("{a1}", " "), "incomplete"},
 		}},
 		"a board of the input": {"input=board|size=3..4|hole=x|unknown=.|numbering=1", []trial{

@@ -1,19 +1,9 @@
 package notation
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
-)
-
-// withoutDecoration drops rules such as "* * *", which unlike a row of unvisited
-// squares are not as wide as the grid, and makes one row of a line like "[ 1][12][17]".
-func withoutDecoration(rows []row) []row {
-	isBlank := func(w row) bool { return !slices.ContainsFunc(w.cells, func(v int32) bool { return v != tour.Blank }) }
-	if i := slices.IndexFunc(rows, func(w row) bool { return !isBlank(w) }); i >= 0 {
-		width := len(rows[i].cells)
-		rows = slices.DeleteFunc(rows, func(w row) bool { return len(w.cells) != width && !w.bracketed && isBlank(w) })
-	}
+// joinCells makes one row of a line like "[ 1][12][17]".
+func joinCells(rows []row) []row {
 	if rows[0].line == rows[len(rows)-1].line || slices.ContainsFunc(rows, func(w row) bool { return len(w.cells) > 1 || !w.bracketed }) {
 		return rows
 	}

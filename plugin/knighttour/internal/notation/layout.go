@@ -1,6 +1,7 @@
 package notation
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
@@ -11,43 +12,48 @@ const fewestMoves = 9
 
 // layOut settles what the collected rows, pairs or squares are.
 func (r *reader) layOut() (*tour.Tour, error) {
-	wantsGrid := r.options.Kind == Grid || r.options.Kind == JSON
+	wantsGrid := r.options.Kind == Grid
+	if err := cmp.Or(r.err, r.fault); err != nil {
+		return nil, err
+	}
 	if len(r.pairs) == 1 && r.firstIsBare && r.options.Size.Area() != 1 {
-		return nil, unreadable("no tour was found: two numbers alone could only be a board's size")
+		return nil, r.begin.refuse("no tour was found: two numbers alone could only be a board's size")
 	}
 	if wantsGrid && len(r.pairs) > 0 && (len(r.pairs) < fewestMoves || r.options.Size.Cols == 2) {
 		for _, p := range r.pairs {
-			r.rows = append(r.rows, row{cells: []int32{p.Row, p.Col}, bracketed: true})
+			r.rows = append(r.rows, row{position: r.begin, cells: []int32{p.Row, p.Col}, bracketed: true})
 		}
 	}
 	switch {
+	case r.emptyRowLine > 0:
+		return nil, r.misshapen("line %d: a row is empty", r.emptyRowLine)
 	case len(r.rows) > 0 && r.options.Kind == Moves:
-		return nil, unreadable("this is a grid, but the problem takes a list of moves")
+		return nil, r.begin.refuse("this is a grid, but the problem takes a list of moves")
 	case len(r.rows) > 0:
 		return r.layOutGrid()
 	case r.items() == 0 && r.stated != (tour.Size{}):
-		return nil, unreadable("no tour was found: a number alone could only be a board's size")
+		return nil, r.begin.refuse("no tour was found: a number alone could only be a board's size")
 	case r.items() == 0:
-		return nil, unreadable("no tour was found: every line is empty or is taken for words")
+		return nil, r.begin.refuse("no tour was found: every line is empty or is taken for words")
 	case r.items() == 1 && r.sawProse && r.stated.Area() != 1 && r.options.Size.Area() != 1:
-		return nil, unreadable("no tour was found: one square among words is none")
+		return nil, r.begin.refuse("no tour was found: one square among words is none")
 	case wantsGrid:
-		return nil, unreadable("this is a list of moves, but the problem takes a grid")
+		return nil, r.begin.refuse("this is a list of moves, but the problem takes a grid")
 	}
 	return r.layOutMoves()
 }
 
 func (r *reader) layOutGrid() (*tour.Tour, error) {
-	rows := withoutLabels(withoutDecoration(r.rows), r.headed)
+	rows := withoutLabels(joinCells(r.withoutFrame(r.rows)), r.headed)
 	size := tour.Size{Rows: len(rows), Cols: len(rows[0].cells)}
 	t := &tour.Tour{Form: tour.Grid, Size: size, Coordinates: r.options.Naming, Cells: make([][]int32, len(rows))}
 	for i, w := range rows {
 		t.Cells[i] = w.cells
 		if len(w.cells) != size.Cols {
-			return nil, ragged(rows[0], w, i)
+			return nil, r.ragged(rows[0], w, i)
 		}
 		if w.labelled != rows[0].labelled {
-			return nil, unreadable("lines %d and %d: one row has a label and the other has none", rows[0].line, w.line)
+			return nil, w.refuse("only one of this row and the one on line %d has a label", rows[0].line)
 		}
 	}
 	nested := r.deepest > 1
@@ -55,27 +61,45 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 	case size.Rows > tour.MaxSide || size.Cols > tour.MaxSide:
 		return nil, r.tooLarge()
 	case r.headed > size.Cols:
-		return nil, unreadable("the heading names %d columns, but the rows have %d", r.headed, size.Cols)
+		return nil, r.begin.refuse("the heading names %d columns, but the rows have %d", r.headed, size.Cols)
 	case size.Area() == 1 && (r.stated == size || r.options.Size == size):
-	case (size.Rows == 1 || size.Cols == 1) && !nested:
-		return nil, unreadable("line %d: a flat list of numbers fits no rule; write the grid in rows", rows[0].line)
+	case (size.Rows == 1 || size.Cols == 1) && !nested, size.Cols == 1 && size.Rows >= fewestMoves:
+		return nil, r.begin.refuse("a flat list of numbers fits no rule; write the grid in rows")
 	case r.stated != (tour.Size{}) && r.stated != size && r.stated.Area() < fewestMoves:
-		return nil, unreadable("the first line of numbers fits no rule: it is not the size of the %s grid below it", size)
+		return nil, r.begin.refuse("the first line of numbers fits no rule: it is not the size of the %s grid below it", size)
 	}
 	if second := secondGrid(t.Cells); second > 0 {
-		return nil, unreadable("line %d: a second tour begins here; hand in one at a time", rows[second].line)
+		return nil, rows[second].refuse("a second tour begins here; hand in one at a time")
+	}
+	if err := r.checkMarks(rows); err != nil && size != r.stated && size != r.options.Size {
+		return nil, err
+	}
+	for _, cells := range t.Cells {
+		for c, value := range cells {
+			if !isStep(value) {
+				cells[c] = tour.Blank
+			}
+		}
 	}
 	if r.stated != (tour.Size{}) && r.stated != size {
-		return nil, wrongSize("the first line states the size %s, but the grid is %s", r.stated, size)
+		return nil, r.misshapen("the first line states the size %s, but the grid is %s", r.stated, size)
 	}
-	return t, checkEmptyLines(rows, r.empty)
+	return t, checkEmptyRows(rows, r.empty)
 }
 
-func ragged(first, odd row, index int) error {
-	if first.bracketed && odd.bracketed { // brackets leave no doubt about what the rows are
-		return wrongSize("the rows differ in length: row %d has %d cells and row 0 has %d", index, len(odd.cells), len(first.cells))
+// misshapen is a wrong size, unless punctuation may have misled the reader about the shape.
+func (r *reader) misshapen(format string, args ...any) error {
+	if r.doubt != (position{}) {
+		return r.doubt.refuse("this punctuation leaves the shape in doubt: "+format, args...)
 	}
-	return unreadable("line %d: this line of numbers fits no rule: it has %d where line %d has %d", odd.line, len(odd.cells), first.line, len(first.cells))
+	return wrongSize(format, args...)
+}
+
+func (r *reader) ragged(first, odd row, index int) error {
+	if first.bracketed && odd.bracketed { // brackets show what the rows are
+		return r.misshapen("the rows differ in length: row %d has %d cells and row 0 has %d", index, len(odd.cells), len(first.cells))
+	}
+	return odd.refuse("this line of numbers fits no rule: it has %d where line %d has %d", len(odd.cells), first.line, len(first.cells))
 }
 
 // secondGrid returns the row at which the numbering starts again, or 0: above
@@ -116,6 +140,8 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 		t.Form, t.Moves = tour.Pairs, r.pairs
 		if r.firstIsBare && isSizeOfRest(r.pairs) {
 			r.stated, t.Moves = tour.Size{Rows: int(r.pairs[0].Row), Cols: int(r.pairs[0].Col)}, r.pairs[1:]
+		} else if r.doubt != (position{}) && isSizeOfRest(r.pairs) {
+			return nil, r.begin.refuse("the first pair may be a size or a square; write a size alone on its line")
 		}
 		t.Coordinates = r.options.Coordinates
 		if !r.options.OriginKnown && !slices.ContainsFunc(t.Moves, func(p tour.Square) bool { return p.Row < 1 || p.Col < 1 }) {
@@ -130,7 +156,7 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 		return nil, wrongSize("the first line states the size %s, but the board is %s", r.stated, r.options.Size)
 	}
 	if n := len(t.Moves); n >= fewestMoves && r.stated == (tour.Size{Rows: n, Cols: n}) {
-		return nil, unreadable("the first line of numbers fits no rule: %d counts the moves, where a board's side would stand", n)
+		return nil, r.begin.refuse("the first line of numbers fits no rule: %d counts the moves, where a board's side would stand", n)
 	}
 	if err := settleSize(t, r.stated, r.options.Size); err != nil {
 		return nil, err
@@ -138,7 +164,7 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 	area := t.Size.Area()
 	isTwice := len(t.Moves) == 2*area || len(t.Moves) == 2*(area+1)
 	if len(t.Moves) >= area+fewestMoves && (isTwice || slices.Contains(r.paragraphs, area) || slices.Contains(r.paragraphs, area+1)) {
-		return nil, unreadable("a second tour begins after the first %d squares; hand in one at a time", area)
+		return nil, r.begin.refuse("a second tour begins after the first %d squares; hand in one at a time", area)
 	}
 	return t, nil
 }

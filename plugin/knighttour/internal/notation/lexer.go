@@ -12,349 +12,230 @@ import (
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 )
 
-// maxToken bounds the look-ahead. A longer word or mark comes in pieces.
-const maxToken = 64
-
-type kind uint8
-
 const (
-	end kind = iota
-	newline
-	number
-	square      // a1
-	dimensions  // 8x8
-	ordinal     // the 3 of "3. a1", "3: 0 11 16", "[3] a1" or R's "[3,]"
-	columnLabel // R's "[,3]"
-	word
-	typeName // a word that a bracket follows at once: array(, int{
-	mark     // dashes, dots and the like: a piece of a frame, or a blank cell
-	opening
-	closing
-	comma
-	semicolon
-	bar
-	arrow
-	colon   // or an equals sign
-	control // a control character
+	maxToken  = 64   // a longer word or mark comes in pieces
+	pieceSize = 4096 // and so does a longer line
 )
 
-type token struct {
-	kind   kind
-	spaced bool   // something blank stands before it
-	a, b   int32  // its number; the row and column of a square; the two dimensions
-	text   []byte // valid until the next token
-}
-
+// A lexer cuts text into tokens. A word ends at any punctuation, so no mark can hide a cell.
 type lexer struct {
 	source
+	at       position
 	previous kind
+	hole     string // a word that counts as a mark
 }
 
-func (l *lexer) next() token {
-	if l.pos < len(l.buf) && l.buf[l.pos] == '\n' { // the commonest token that readPlainNumbers leaves
-		l.pos, l.previous = l.pos+1, newline
-		return token{kind: newline}
-	}
-	spaced := l.skipBlanks()
-	text := l.ahead(2 * maxToken)
-	t := lex(text[:min(len(text), maxToken)], !spaced && (l.previous == square || l.previous == closing))
-	if t.kind == opening && (l.previous == newline || l.previous == end) {
-		t = lexIndex(text[:min(len(text), maxToken)], t)
-	}
-	t.spaced = spaced
-	l.pos += len(t.text)
-	l.previous = t.kind
-	return t
-}
-
-var terminalCode = regexp.MustCompile(`^\x1b\[[0-9;?]*[A-Za-z]`)
-
-// skipBlanks passes whatever means nothing: spaces of any kind, quotes around
-// cells, Markdown's bold, a terminal's codes, and the end-of-file mark of DOS.
-func (l *lexer) skipBlanks() (skipped bool) {
-	for ; ; skipped = true {
-		text := l.ahead(maxToken)
-		if len(text) == 0 {
-			return skipped
+// lexLine appends the tokens of the next line, or of a piece of it if more follows.
+func (l *lexer) lexLine(line tokens) (_ tokens, more bool) {
+	for limit := 0; len(line) == 0 || l.pos < limit; {
+		if len(line) == 0 {
+			l.fill(3 * pieceSize) // with room to look at the line after
+			limit = l.pos + pieceSize
 		}
-		size := 0
-		switch b := text[0]; {
-		case b == ' ':
-			for size < len(text) && text[size] == ' ' {
-				size++
-			}
-		case b == '\t', b == '"', b == '\'', b == '`', b == '\v', b == '\f', b == 0x1a:
-			size = 1
-		case b == '*' && bytes.HasPrefix(text, []byte("**")):
-			size = 2
-		case b == 0x1b:
-			size = len(terminalCode.Find(text[:min(len(text), maxToken)]))
-		case b >= utf8.RuneSelf:
-			r, n := utf8.DecodeRune(text)
-			if unicode.In(r, unicode.Zs, unicode.Cf, unicode.Pi, unicode.Pf) || n == 1 && b == 0xa0 {
-				size = n
-			}
+		if l.pos == len(l.buf) {
+			return line, false
 		}
-		if size == 0 {
-			return skipped
-		}
+		t := token{position: l.at, spaced: l.previous == blank}
+		size := l.lex(&t, l.buf[l.pos:min(len(l.buf), l.pos+maxToken)])
+		t.text = l.buf[l.pos : l.pos+size]
 		l.pos += size
+		l.previous = t.kind
+		l.at.column += size
+		if !t.is(number) && size > 1 {
+			l.at.column += utf8.RuneCount(t.text) - size
+		}
+		if t.kind == newline {
+			l.at = position{l.at.line + 1, 1}
+			return line, false
+		} else if t.kind != blank {
+			line = append(line, t)
+		}
 	}
+	return line, true
 }
 
-// lex returns the token at the start of text. Straight after a square or a
-// bracket, a hyphen joins moves and is no minus sign.
-func lex(text []byte, afterMove bool) token {
-	if len(text) == 0 {
-		return token{kind: end}
+// peekLine returns the next line without consuming it.
+func (l lexer) peekLine() tokens {
+	l.rest = nil
+	line, _ := l.lexLine(nil)
+	return line
+}
+
+const digitBytes = "0123456789"
+
+// spellings are the tokens that take more than a glance. Group 1 is the token, and groups 2 and 3 are its numbers.
+var spellings = []struct {
+	firstBytes string
+	kind       kind
+	pattern    *regexp.Regexp
+}{
+	{"\r", newline, regexp.MustCompile(`^(\r\n?)`)},
+	{"\x1b*/", blank, regexp.MustCompile(`^(\x1b\[[0-9;?]*[A-Za-z]|/\*+|\*+/|\*\*+)`)}, // colours, comments, bold
+	{"-=", arrow, regexp.MustCompile(`^([-=]+>)`)},
+	{"=", mark, regexp.MustCompile(`^(==+)`)},
+	{digitBytes, word, regexp.MustCompile(`^(\d{4}(?:[-/.]\d\d?){2}|(?:\d\d?[-/.]){2}\d{4}|\d+:\d\d[\d:.]*)`)}, // dates and times
+	{digitBytes, dimensions, regexp.MustCompile(`^((\d+)[xX×](\d+))`)},
+	{digitBytes, dimensions, regexp.MustCompile(`^((\d+) ?[xX×] ?(\d+))[ \t]*(?:[\r\n]|$)`)},
+	{digitBytes, ordinal, regexp.MustCompile(`^((\d+):)(?:\D|$)`)},
+	{digitBytes, ordinal, regexp.MustCompile(`^((\d+)\.)(?:[ \t]*(?:[(\[]|[N♘♞]?[A-Za-z]{1,2}\d)|[ \t]+\d+[ ,\t])`)},
+	{"[", ordinal, regexp.MustCompile(`^(\[(\d+),\])`)},
+	{"[", columnLabel, regexp.MustCompile(`^(\[,(\d+)\])`)},
+	{"[", typeName, regexp.MustCompile(`^((?:\[\d*\])+[a-z]+\d*)\{`)},
+	{"n", number, regexp.MustCompile(`^((?:np|numpy)\.(?:u?int|float)\d+\((-?\d+)(?:\.0*)?\))`)},
+	{"rcxysmiRCXYSMI", field, regexp.MustCompile(`^((?i:row|col|column|[rcxy]|step|move|index)["']? ?[:=] *["']?(-?\d+)["']?)[ \t]*(?:[,;})\r\n]|$|[A-Za-z]+[:=])`)},
+}
+
+var decimalPattern = regexp.MustCompile(`^\d+(\.\d*)?([eE][-+]?\d+)?`)
+
+// lex fills in the token at the start of text, and returns its size.
+func (l *lexer) lex(t *token, text []byte) int {
+	if size := lexCommon(t, text); size > 0 {
+		return size
+	}
+	for _, s := range spellings {
+		holeIsX := s.kind == dimensions && strings.EqualFold(l.hole, "x") // "6 x 2" is then three cells
+		if strings.IndexByte(s.firstBytes, text[0]) >= 0 && !holeIsX {
+			if groups := s.pattern.FindSubmatch(text); groups != nil {
+				t.kind, groups = s.kind, append(groups, nil, nil)
+				t.a, t.b = integer(groups[2]), integer(groups[3])
+				return len(groups[1])
+			}
+		}
 	}
 	r, size := utf8.DecodeRune(text)
-	switch {
+	isSign := (r == '-' || r == '−') && l.previous&(cell|closing|word) == 0 // after a move, a hyphen joins it to the next
+	switch t.kind = kindOf(r); {
 	case isDigit(text[0]):
-		return lexNumber(text, 0)
-	case (r == '-' || r == '−') && !afterMove && size < len(text) && isDigit(text[size]):
-		return lexNumber(text, size)
-	case bytes.HasPrefix(text, []byte("\r\n")):
-		return token{kind: newline, text: text[:2]}
-	case r == '[':
-		if t, ok := lexRLabel(text); ok {
-			return t
-		}
-		if closed := bytes.IndexByte(text[:min(len(text), 7)], ']'); closed > 0 && closed+1 < len(text) && (isLetter(text[closed+1]) || text[closed+1] == '[') {
-			if name := goTypePattern.Find(text); name != nil {
-				return token{kind: typeName, text: name[:len(name)-1]}
-			}
-		}
-	case r == '#' && size < len(text):
-		if t := lex(text[1:], false); t.kind == ordinal && isDigit(text[1]) {
-			return token{kind: ordinal, a: t.a, text: text[:1+len(t.text)]}
-		}
-	case r == '-' || r == '=':
-		if rest := bytes.TrimLeft(text, "-="); len(rest) > 0 && rest[0] == '>' {
-			return token{kind: arrow, text: text[:len(text)-len(rest)+1]}
-		}
-		if r == '=' && !bytes.HasPrefix(text, []byte("==")) {
-			return token{kind: colon, text: text[:1]}
-		}
+		return lexNumber(t, text, 0)
+	case isSign && size < len(text) && isDigit(text[size]):
+		return lexNumber(t, text, size)
+	case t.kind == word:
+		return l.lexWord(t, text)
+	case t.kind == mark:
+		return l.lexMark(t, text)
 	}
-	switch k := kindOf(r); k {
-	case word:
-		return lexWord(text)
-	case mark:
-		n := span(text, func(r rune) bool { return kindOf(r) == mark })
-		if n < len(text) && !afterMove && (isDigit(text[n]) || r == '#' && isLetter(text[n])) {
-			return wholeWord(text) // #1, #N/A, .5
-		}
-		return token{kind: mark, text: text[:n]}
-	default:
-		return token{kind: k, text: text[:size]}
-	}
+	return size
 }
+
+// lexCommon spares the patterns most of what a large tour is made of. It returns 0 for anything else.
+func lexCommon(t *token, text []byte) int {
+	t.kind = signs[text[0]&0x7f]
+	value, n := digits(text)
+	switch {
+	case n > 0:
+		if n+1 < len(text) && text[n] < utf8.RuneSelf && (signs[text[n]]&(newline|separator|closing) != 0 || text[n] == ' ' && text[n+1] < 'X') {
+			t.kind, t.a = number, value
+			return n
+		}
+		return 0
+	case text[0] == '[': // a row, unless it closes as soon as a label or a type would
+		if end := bytes.IndexByte(text, ']'); end < 0 || text[end-1] != ',' && bytes.IndexByte(text[:end], ',') > 1 {
+			return 1
+		}
+	case t.kind != 0 && text[0] < utf8.RuneSelf && text[0] != '\r' && text[0] != '=':
+		return 1
+	}
+	return lexSquare(t, text)
+}
+
+// signs holds the kind of each character that has a meaning of its own.
+var signs = func() (table [0x2800]kind) {
+	for k, characters := range map[kind]string{
+		blank: " \t\"'`\v\f\x1a", newline: "\n\r\u0085\u2028", opening: "[({", closing: "])}",
+		comma: ",", semicolon: ";", colon: ":=", bar: "|!│┃║¦┆┊", arrow: ">→⇒⟶↦➔➜➡",
+	} {
+		for _, r := range characters {
+			table[r] = k
+		}
+	}
+	return table
+}()
 
 // kindOf returns the kind of token that r begins. Digits count as parts of words here.
 func kindOf(r rune) kind {
-	switch r {
-	case '\n', '\r', '\u0085', '\u2028':
-		return newline
-	case '[', '(', '{':
-		return opening
-	case ']', ')', '}':
-		return closing
-	case ',':
-		return comma
-	case ';':
-		return semicolon
-	case '|', '!', '│', '┃', '║', '¦', '┆', '┊':
-		return bar
-	case '>', '→', '⇒', '⟶', '↦', '➔', '➜', '➡':
-		return arrow
-	case ':':
-		return colon
-	case '-', '_', '.', '*', '#', '?', '+', '=', '~', '·', '–', '—', '−', '…':
-		return mark
+	if int(r) < len(signs) && signs[r] != 0 {
+		return signs[r]
 	}
 	switch {
-	case r >= '─' && r <= '■': // box drawing and blocks
-		return mark
-	case r < ' ' && r != '\t' && r != '\v' && r != '\f' && r != 0x1a, r == 0x7f:
+	case unicode.IsLetter(r) || unicode.IsNumber(r):
+		return word
+	case r < ' ' || r == 0x7f:
 		return control
+	case r >= utf8.RuneSelf && unicode.In(r, unicode.Zs, unicode.Cf, unicode.Pi, unicode.Pf):
+		return blank
 	}
-	return word
+	return mark
 }
 
-var (
-	decimalPattern    = regexp.MustCompile(`^\d+(\.\d*)?([eE][-+]?\d+)?`)
-	dimensionsPattern = regexp.MustCompile(`^(\d+) ?[xX×] ?(\d+)`)
-	goTypePattern     = regexp.MustCompile(`^(\[\d*\])+[a-z]+\d*\{`)
-	rLabelPattern     = regexp.MustCompile(`^\[(\d+,|,\d+)\]`)
-	indexPattern      = regexp.MustCompile(`^(\[ *(\d+)\]):?[ \t]+"?[A-Za-z]{0,2}\d`)
-	numpyPattern      = regexp.MustCompile(`^(?:np|numpy)\.(?:u?int|float)\d+\((-?\d[\d.]*)\)`)
-)
-
-// lexNumber reads what begins with a digit after a sign of signSize bytes.
-func lexNumber(text []byte, signSize int) token {
-	value, n := digits(text[signSize:])
-	n += signSize
-	rest := text[n:]
-	if signSize == 0 && len(rest) > 0 {
-		if isOrdinalEnd(rest) {
-			return token{kind: ordinal, a: value, text: text[:n+1]}
-		}
-		if next := bytes.TrimPrefix(rest, []byte(" ")); len(next) > 0 && (next[0]|0x20 == 'x' || next[0] == "×"[0]) {
-			if m := dimensionsPattern.FindSubmatch(text); m != nil && (len(m[0]) == n+1+len(m[2]) || isLastOnLine(text[len(m[0]):])) {
-				cols, _ := digits(m[2])
-				return token{kind: dimensions, a: value, b: cols, text: m[0]}
-			}
-		}
+// lexNumber reads digits after a sign of signSize bytes. They may be numpy's 13. or 1.3e+01, or begin a word.
+func lexNumber(t *token, text []byte, signSize int) int {
+	decimal := decimalPattern.Find(text[signSize:])
+	size := signSize + len(decimal)
+	value, err := strconv.ParseFloat(string(decimal), 64)
+	if letters := span(text[size:], word); letters > 0 || err != nil || value != math.Trunc(value) || size == maxToken {
+		t.kind = word
+		return size + letters
 	}
-	if len(rest) > 0 && (rest[0] == '.' || rest[0]|0x20 == 'e') { // numpy's 13. and 1.3e+01
-		decimal := decimalPattern.Find(text[signSize:])
-		float, err := strconv.ParseFloat(string(decimal), 64)
-		if err != nil || float != math.Trunc(float) {
-			return wholeWord(text)
-		}
-		value, n = int32(min(float, float64(tour.Huge))), signSize+len(decimal)
-	}
-	if n == maxToken || !endsNumber(text[n:]) {
-		return wholeWord(text)
-	}
+	t.kind, t.a = number, int32(min(value, float64(tour.Huge)))
 	if signSize > 0 {
-		value = -value
+		t.a = -t.a
 	}
-	return token{kind: number, a: value, text: text[:n]}
+	return size
 }
 
-func isLastOnLine(rest []byte) bool {
-	rest = bytes.TrimLeft(rest, " \t")
-	return len(rest) == 0 || rest[0] == '\r' || rest[0] == '\n'
+func (l *lexer) lexWord(t *token, text []byte) int {
+	size := span(text, word)
+	rest := bytes.TrimPrefix(text[size:], []byte("!"))
+	if string(text[:size]) == l.hole {
+		t.kind = mark
+	} else if len(rest) > 0 && kindOf(rune(rest[0])) == opening {
+		t.kind, size = typeName, len(text)-len(rest)
+	}
+	return size
 }
 
-// isOrdinalEnd reports whether rest, which follows digits, makes them the number of a list's item.
-func isOrdinalEnd(rest []byte) bool {
-	if rest[0] == ':' {
-		return len(rest) == 1 || !isDigit(rest[1])
+func (l *lexer) lexMark(t *token, text []byte) int {
+	size := span(text, mark)
+	beforeDigit := size < len(text) && isDigit(text[size])
+	switch {
+	case text[0] == 0xa0: // Latin-1's no-break space
+		t.kind, size = blank, 1
+	case beforeDigit && (l.previous == number || text[size-1] == '.' && l.previous&(square|closing) == 0):
+		t.kind = misfit
+	case beforeDigit && size > 1 && text[size-1] == '-': // leave the number its sign
+		t.kind, size = ornament, size-1
+	case l.previous&(cell|word|field) != 0 || span(text[size:], word) > 0:
+		t.kind = ornament
 	}
-	if rest[0] != '.' {
-		return false
-	}
-	item := bytes.TrimLeft(rest[1:], " \t")
-	if len(item) == 0 {
-		return false
-	}
-	_, isSquare := lexSquare(item)
-	_, n := digits(item) // in numpy's "0. 13." the next number has a point too
-	isRow := len(item) < len(rest)-1 && n > 0 && n < len(item) && (item[n] == ' ' || item[n] == ',' || item[n] == '\t')
-	return item[0] == '(' || item[0] == '[' || isSquare || isRow
+	return size
 }
 
-// endsNumber is false where digits are only the start of a date, a time or a word.
-func endsNumber(rest []byte) bool {
-	if len(rest) == 0 || followsNumber[rest[0]] || isBlank(rest) {
-		return true
+// lexSquare reads one or two letters and a rank, after the knight's symbol if that
+// is there, or returns 0. Another square may follow at once, but no other word.
+func lexSquare(t *token, text []byte) int {
+	sq, size := squareAt(text)
+	if size == 0 {
+		return 0
 	}
-	k := lex(rest[:min(len(rest), utf8.UTFMax)], true).kind
-	return k != word && k != typeName && k != square && k != mark && k != colon && k != number && k != ordinal && k != dimensions
+	if _, next := squareAt(text[size:]); next == 0 && span(text[size:], word) > 0 {
+		return 0
+	}
+	t.kind, t.a, t.b = square, sq.Row, sq.Col
+	return size
 }
 
-func isBlank(text []byte) bool {
-	l := lexer{source: source{buf: text[:min(len(text), 16)]}}
-	return l.skipBlanks()
-}
-
-func lexRLabel(text []byte) (token, bool) {
-	closed := bytes.IndexByte(text[:min(len(text), 9)], ']')
-	if closed < 0 || text[1] != ',' && text[closed-1] != ',' || !rLabelPattern.Match(text) {
-		return token{}, false
-	}
-	t := token{kind: ordinal, text: text[:closed+1]}
-	if text[1] == ',' {
-		t.kind = columnLabel
-	}
-	t.a, _ = digits(bytes.TrimLeft(text, "[,"))
-	return t, true
-}
-
-// lexIndex reads the "[3]" before a line's cells or squares. Any other bracket is returned as it is.
-func lexIndex(text []byte, bracket token) token {
-	if bytes.IndexByte(text[:min(len(text), 11)], ']') < 0 {
-		return bracket
-	}
-	m := indexPattern.FindSubmatch(text)
-	if m == nil {
-		return bracket
-	}
-	value, _ := digits(m[2])
-	return token{kind: ordinal, a: value, text: m[1]}
-}
-
-// lexNumpyScalar reads "np.int64(7)", as numpy 2 prints the items of a list.
-func lexNumpyScalar(text []byte) (token, bool) {
-	if text[0] != 'n' {
-		return token{}, false
-	}
-	m := numpyPattern.FindSubmatch(text)
-	if m == nil {
-		return token{}, false
-	}
-	t := lex(m[1], false)
-	t.text = m[0]
-	return t, t.kind == number
-}
-
-func lexWord(text []byte) token {
-	if t, ok := lexSquare(text); ok {
-		return t
-	}
-	if t, ok := lexNumpyScalar(text); ok {
-		return t
-	}
-	t := wholeWord(text)
-	if rest := text[len(t.text):]; len(rest) > 0 && kindOf(rune(rest[0])) == opening {
-		t.kind = typeName
-	}
-	return t
-}
-
-// wholeWord takes at least one character, and goes on to a blank or a separator.
-func wholeWord(text []byte) token {
-	_, n := utf8.DecodeRune(text)
-	for n < len(text) && !isBlank(text[n:]) {
-		r, size := utf8.DecodeRune(text[n:])
-		inTime := r == ':' && isDigit(text[n-1]) && n+1 < len(text) && isDigit(text[n+1])
-		if k := kindOf(r); k != word && (k != mark || r == '=') && !inTime {
-			break
-		}
-		n += size
-	}
-	return token{kind: word, text: text[:n]}
-}
-
-// lexSquare reads one or two letters and a rank, after the knight's symbol if
-// that is there. Another square may follow at once.
-func lexSquare(text []byte) (token, bool) {
-	t, ok := lexLoneSquare(text)
-	if rest := text[len(t.text):]; ok && len(rest) > 0 && !isBlank(rest) {
-		if r, _ := utf8.DecodeRune(rest); kindOf(r) == word {
-			_, ok = lexLoneSquare(rest)
-		}
-	}
-	return t, ok
-}
-
-func lexLoneSquare(text []byte) (token, bool) {
-	n := 0
+func squareAt(text []byte) (sq tour.Square, n int) {
 	if r, size := utf8.DecodeRune(text); r == '♘' || r == '♞' || r == 'N' && len(text) > 1 && text[1] >= 'a' && text[1] <= 'z' {
 		n = size
 	}
-	var col int32
 	for start := n; n < len(text) && n < start+2 && isLetter(text[n]); n++ {
-		col = col*26 + int32(text[n]|0x20-'a') + 1
+		sq.Col = sq.Col*26 + int32(text[n]|0x20-'a') + 1
 	}
 	rank, size := digits(text[n:])
-	if col == 0 || size == 0 || size > 5 {
-		return token{}, false
+	if sq.Col == 0 || size == 0 || size > 5 {
+		return sq, 0
 	}
-	return token{kind: square, a: rank - 1, b: col - 1, text: text[:n+size]}, true
+	return tour.Square{Row: rank - 1, Col: sq.Col - 1}, n + size
 }
 
 // digits reads the leading digits of text. The value stops growing at tour.Huge.
@@ -366,18 +247,19 @@ func digits(text []byte) (value int32, n int) {
 	return int32(wide), n
 }
 
-func span(text []byte, keep func(rune) bool) int {
-	return len(text) - len(bytes.TrimLeftFunc(text, keep))
+func integer(text []byte) int32 {
+	text, isNegative := bytes.CutPrefix(text, []byte("-"))
+	value, _ := digits(text)
+	if isNegative {
+		return -value
+	}
+	return value
+}
+
+// span measures the leading characters of one kind.
+func span(text []byte, k kind) int {
+	return len(text) - len(bytes.TrimLeftFunc(text, func(r rune) bool { return kindOf(r) == k }))
 }
 
 func isDigit(b byte) bool  { return b-'0' < 10 }
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }
-
-func (t token) isOneOf(words ...string) bool {
-	for _, w := range words {
-		if strings.EqualFold(string(t.text), w) {
-			return true
-		}
-	}
-	return false
-}

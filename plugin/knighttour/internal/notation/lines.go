@@ -5,130 +5,105 @@ import (
 	"slices"
 )
 
-const (
-	headSize    = 4096 // how much of a line decides what kind of line it is
-	plainEnough = 256  // no title begins with so many digits and separators
-)
-
-type lineKind uint8
-
-const (
-	dataLine  lineKind = iota
-	proseLine          // a title, a remark
-	ruleLine           // part of a frame
-	emptyLine          // a row of empty cells
-	headingLine
-	stepHeadingLine // it shows that each row is a step's number and its coordinates
-)
-
-// A lineClass says what a line is.
-type lineClass struct {
-	kind    lineKind
-	skip    int  // for data: how many tokens stand before it, as in "grid ="
-	columns int  // for a heading: how many it names
-	framed  bool // for an empty row: bars show its cells
-	heavy   bool // for a rule: it is drawn double, as under a heading
-}
-
-// plainBytes are those of a line that can only be data.
-var plainBytes = func() (plain [256]bool) {
-	for _, b := range []byte("0123456789 \t,;[](){}") {
-		plain[b] = true
+// readLine reads the next line if it is part of the tour, and otherwise notes what it shows.
+func (r *reader) readLine() {
+	line := r.nextPiece()
+	line = line[min(r.margins.left, line.marginWidth(slices.All)):].withoutIndex()
+	if i := line.index(control); i < len(line) {
+		r.fail(misplaced(line[i]))
 	}
-	return plain
-}()
-
-// classify looks at the line ahead without consuming it.
-func (r *reader) classify() lineClass {
-	head := r.ahead(headSize)
-	head = head[:min(len(head), headSize)]
-	n := 0
-	for n < len(head) && plainBytes[head[n]] && (n < plainEnough || head[n] == ' ') {
-		n++
-	}
-	isPlain := n == len(head) || n >= plainEnough && plainBytes[head[n]] || head[n] == '\n' || head[n] == '\r'
-	mayBeEmpty := n > 0 && (head[0] == ',' || head[0] == ';') && len(r.brackets) == 0
-	if isPlain && !mayBeEmpty && !bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("[,")) {
-		return lineClass{kind: dataLine}
-	}
-	l := lexer{source: source{buf: head}}
-	r.head = r.lexLine(&l, r.head[:0])
-	line := r.head
-	switch columns := line.headingColumns(); {
+	columns := line.headingColumns()
+	switch {
+	case len(line) == 0 && !r.more:
+		r.paragraphs = append(r.paragraphs[max(0, len(r.paragraphs)-63):], r.moves())
 	case columns > 0:
-		return lineClass{kind: headingLine, columns: columns}
+		r.headed = max(r.headed, columns)
+	case len(r.brackets) > 0 && line.count(comma) == len(line):
+		r.readData(line)
 	case line.isEmptyRow():
-		return lineClass{kind: emptyLine, framed: line[0].kind == bar}
+		r.noteEmptyRow(line[0])
 	case line.isStepHeading():
-		return lineClass{kind: stepHeadingLine}
-	case line.count(word, typeName) > 0:
-		return r.classifyWorded(line, l)
-	case line.count(number, square, dimensions, ordinal, opening, closing, control) > 0, line.isRowOfBlanks(len(r.rows)):
-		return lineClass{kind: dataLine}
+		r.ended, r.numbersPairs = r.ended || r.hasBegun(), true
+	case r.hasWords(line):
+		if start := r.tourStart(line); start >= 0 {
+			r.trackBrackets(line[:start])
+			r.readData(line[start:])
+		} else {
+			r.ended, r.sawProse = r.ended || r.hasBegun(), true
+		}
+	case line.count(^(separator | colon | mark | ornament)) > 0, r.isRowOfMarks(line):
+		r.readData(line)
+	default: // a rule
+		if r.empty.mayBeHeader {
+			r.empty = emptyRows{}
+		}
+		r.ruleAbove = true
+		r.heavyAbove = slices.ContainsFunc(line, func(t token) bool { return t.is(mark) && bytes.ContainsAny(t.text, "=═") })
 	}
-	return lineClass{kind: ruleLine, heavy: slices.ContainsFunc(line, func(t token) bool { return bytes.ContainsAny(t.text, "=═") })}
+	r.skipRestOfLine()
 }
 
-type tokens []token
-
-// lexLine appends the tokens of a line, up to a // comment.
-func (r *reader) lexLine(l *lexer, line tokens) tokens {
-	for t := r.nextOf(l); t.kind != end && t.kind != newline && !t.isComment(); t = r.nextOf(l) {
-		line = append(line, t)
+// nextPiece returns the next tokens, short of the right margin and of a comment such as "// row 3".
+func (r *reader) nextPiece() tokens {
+	r.line, r.more = r.lexLine(r.line[:0])
+	line := r.line
+	if r.more {
+		return line
+	}
+	line = line[:len(line)-min(r.margins.right, line.marginWidth(slices.Backward))]
+	for i, t := range slices.Backward(line) {
+		if t.is(mark|ornament) && t.isOneOf("//", "#") && r.isComment(line[:i], line[i+1:]) {
+			r.doubt = t.position
+			return line[:i]
+		} else if len(line)-i > maxToken {
+			break
+		}
 	}
 	return line
 }
 
-// nextOf is l.next, but makes a mark of the word by which the problem shows a hole.
-func (r *reader) nextOf(l *lexer) token {
-	t := l.next()
-	switch hole := []byte(r.options.Hole); {
-	case t.kind == word && bytes.Equal(t.text, hole):
-		t.kind = mark
-	case t.kind == dimensions && len(hole) > 0 && bytes.Contains(t.text, hole): // "6 x 2" is then three cells
-		_, n := digits(t.text)
-		l.pos, t.kind, t.text = l.pos-len(t.text)+n, number, t.text[:n]
+func (r *reader) isComment(before, after tokens) bool {
+	if after.count(word) == 0 {
+		return before.count(closing) > 0 && len(after) == 1 && after[0].is(number)
 	}
-	return t
+	return after.count(cell) < 3 && after.count(square|field) == 0 && (before.count(cell|closing) > 0 || r.isInside('[') && after.depth() == 0)
 }
 
-func (t token) isComment() bool { return t.kind == word && bytes.HasPrefix(t.text, []byte("//")) }
-
-func (line tokens) count(kinds ...kind) (n int) {
-	for i := range line {
-		if slices.Contains(kinds, line[i].kind) {
-			n++
+// skipRestOfLine passes what is left of a long line that was taken for no part of the tour.
+func (r *reader) skipRestOfLine() {
+	for r.more && r.fault == nil {
+		if line := r.nextPiece(); line.count(cell|field|control) > 0 {
+			r.fail(misplaced(line[line.index(cell|field|control)]))
 		}
 	}
-	return n
+}
+
+// withoutIndex makes a label of the "[3]" before a line's cells.
+func (line tokens) withoutIndex() tokens {
+	i := line.index(^(mark | ornament))
+	if rest := line[i:]; len(rest) > 3 && rest[0].isOneOf("[") && rest[1].is(number) && rest[2].is(closing) && rest[3].is(cell|colon) {
+		rest[2] = token{position: rest[0].position, kind: ordinal, a: rest[1].a, text: rest[0].text}
+		return rest[2:]
+	}
+	return line
 }
 
 // headingColumns recognises "a b c", R's "[,1] [,2] [,3]" and "V1,V2,V3", each
 // perhaps after a word in the corner, and a count after such a word. A bare
-// count could be a row of a wrong grid, so layout.go decides about that.
+// count could be a row of a wrong grid, so labels.go decides about that.
 func (line tokens) headingColumns() int {
-	var names []token
-	for _, t := range line {
-		switch t.kind {
-		case bar, comma, semicolon, mark:
-		case opening, closing:
-			if len(names) > 1 || !t.isOneOf("(", ")") { // but for a corner such as "(index)"
-				return 0
-			}
-		case arrow, colon:
-			return 0
-		default:
-			names = append(names, t)
-			if len(names) == 3 && !follows(names[1], names[2]) {
-				return 0
-			}
-		}
+	if line.count(^punctuation) < 3 || line.count(word|square|columnLabel) == 0 {
+		return 0
 	}
-	cornered := len(names) > 1 && names[0].kind == word && !follows(names[0], names[1])
+	names := line.without(punctuation)
+	cornered := names[0].is(word) && !follows(names[0], names[1])
 	if cornered {
 		names = names[1:]
 	}
-	if len(names) < 3 || names[0].kind == number && (!cornered || names[0].a > 1) {
+	switch first := names[0]; {
+	case len(names) < 3, first.is(number) && (!cornered || first.a > 1 || line.count(colon) > 0):
+		return 0
+	case first.is(square) && (first.a > 0 || !bytes.ContainsAny(first.text[:1], "VXCc")): // a1 a2 a3 are moves, if bad ones
 		return 0
 	}
 	for i := 1; i < len(names); i++ {
@@ -136,45 +111,37 @@ func (line tokens) headingColumns() int {
 			return 0
 		}
 	}
-	// Squares such as a1 a2 a3 are moves, if bad ones, unless no board starts with that letter.
-	if names[0].kind == square && (names[0].a > 0 || !bytes.ContainsAny(names[0].text[:1], "VXCc")) {
-		return 0
-	}
 	return len(names)
 }
 
-// isStepHeading recognises "step,row,col", "| Move | x | y |" and their like.
-func (line tokens) isStepHeading() bool {
-	if len(line)-line.count(bar, comma, semicolon) != 3 {
-		return false
-	}
-	names := slices.DeleteFunc(slices.Clone(line), func(t token) bool { return t.kind == bar || t.kind == comma || t.kind == semicolon })
-	isAxis := func(t token) bool { return t.isOneOf("row", "col", "column", "r", "c", "x", "y", "rank", "file") }
-	return names[0].isOneOf("step", "move", "index", "no", "no.", "n", "#") && isAxis(names[1]) && isAxis(names[2])
-}
-
 func follows(a, b token) bool {
-	switch {
-	case a.kind != b.kind:
-		return false
-	case a.kind == word:
-		return a.isSingleLetter() && b.isSingleLetter() && b.text[0] == a.text[0]+1 ||
-			len(b.text) == 2 && len(a.text) <= 2 && isLetter(b.text[0]) && isLetter(b.text[1]) && (a.isOneOf("z") || len(a.text) == 2 && b.text[1] == a.text[1]+1)
+	if a.is(word|typeName) && b.is(word|typeName) {
+		this, isColumn := squareAt([]byte(string(a.text) + "1"))
+		next, isNextColumn := squareAt([]byte(string(b.text) + "1"))
+		return isColumn == len(a.text)+1 && isNextColumn == len(b.text)+1 && next.Col == this.Col+1
 	}
-	return (a.kind == number || a.kind == columnLabel || a.kind == square) && b.a == a.a+1 && b.b == a.b
+	return a.kind == b.kind && a.is(cell|columnLabel) && b.a == a.a+1 && b.b == a.b
 }
 
-func (t token) isSingleLetter() bool {
-	return t.kind == word && len(t.text) == 1 && isLetter(t.text[0])
+// isStepHeading recognises "step,row,col", "| # | x | y |" and their like.
+func (line tokens) isStepHeading() bool {
+	if line.count(^punctuation) != line.count(word|typeName) {
+		return false
+	}
+	names := slices.DeleteFunc(slices.Clone(line), func(t token) bool { return t.is(punctuation) && !t.isOneOf("#") })
+	isAxis := func(t token) bool { return t.isOneOf("row", "col", "column", "r", "c", "x", "y", "rank", "file") }
+	names = slices.DeleteFunc(names, func(t token) bool { return t.isOneOf("#") && line.count(word|typeName) > 2 })
+	return len(names) == 3 && names[0].isOneOf("step", "move", "index", "no", "n", "#") && isAxis(names[1]) && isAxis(names[2])
 }
 
-// isRowOfBlanks tells "- - - -", where no square was visited, from a piece of a frame.
-func (line tokens) isRowOfBlanks(rowsSoFar int) bool {
+// isRowOfMarks tells "- - - -", where no square was visited, from a piece of a frame.
+func (r *reader) isRowOfMarks(line tokens) bool {
 	barred := line.count(bar) > 0
 	for i, t := range line {
-		touchesNeighbour := i > 0 && !t.spaced && barred
-		underMarkdownHeader := barred && rowsSoFar <= 1 && t.isOneOf("-")
-		if touchesNeighbour || t.kind == mark && (len(t.text) > 2 || t.isOneOf("--") || bytes.ContainsAny(t.text, "=+~") || underMarkdownHeader) {
+		touchesBar := i > 0 && !t.spaced && barred
+		underMarkdownHeader := barred && len(r.rows) <= 1 && t.isOneOf("-")
+		isStroke := len(t.text) > 2 || t.isOneOf("--") || bytes.ContainsAny(t.text, "=+~") || underMarkdownHeader
+		if touchesBar || t.is(mark) && isStroke {
 			return false
 		}
 	}

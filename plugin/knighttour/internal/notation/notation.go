@@ -1,17 +1,19 @@
 // Package notation reads a tour as people write it. It never looks at whether
 // the moves are legal, so no reading is chosen because it passes.
 //
-// Reading has four stages: the lexer cuts the text into tokens, lines.go tells
-// the tour's lines from titles and frames, rows.go gathers numbers into rows,
-// and layout.go settles what the rows are. docs/notations.md states the rules.
+// A grid of nothing but numbers takes the one short cut, in plain.go. Any other text goes
+// through four stages: the lexer cuts it into tokens; lines.go and prose.go tell the tour's
+// lines from titles and frames; reader.go gathers their tokens into rows and moves; and
+// layout.go settles what those are. docs/notations.md states the rules.
 package notation
 
 import (
+	"bytes"
 	"fmt"
-	"sync"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/scan"
 )
 
 // A Kind is a set of notations that a problem takes.
@@ -34,7 +36,7 @@ type Options struct {
 	Coordinates tour.Coordinates
 	OriginKnown bool             // otherwise pairs count from 0 if one holds a 0, and else from 1
 	Naming      tour.Coordinates // how messages name a grid's squares
-	Hole        string           // a word that stands for a blank cell
+	Hole        string           // the word for a hole, if the board may have holes
 	SkipWords   int              // the length of a required heading
 }
 
@@ -46,38 +48,47 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Message }
 
-func unreadable(format string, args ...any) error {
-	return &Refusal{Message: fmt.Sprintf(format, args...)}
-}
-
 func wrongSize(format string, args ...any) error {
 	return &Refusal{Code: "wrong_size", Message: fmt.Sprintf(format, args...)}
 }
 
-var readers = sync.Pool{New: func() any { return &reader{room: make([]int32, 256)} }}
-
 // Read reads the one tour in data and passes it to use, which must not keep it.
 func Read(data checker.Data, options Options, use func(*tour.Tour)) error {
-	r, _ := readers.Get().(*reader)
-	t, err := r.readKind(data, options)
-	if err == nil {
-		use(t)
+	memory, _ := plainGrids.Get().(*plainGrid)
+	defer plainGrids.Put(memory)
+	t, err := readKind(data, options, memory)
+	if err != nil {
+		return explainNULs(data, err)
 	}
-	if data.Size() <= wholeSize { // a large one's buffers are not worth their memory
-		readers.Put(r)
-	}
-	return err
+	use(t)
+	memory.tour = tour.Tour{}
+	return nil
 }
 
-func (r *reader) readKind(data checker.Data, options Options) (*tour.Tour, error) {
+func readKind(data checker.Data, options Options, memory *plainGrid) (*tour.Tour, error) {
 	switch options.Kind {
 	case Numbers:
 		return readNumbers(data, options)
 	case Squares:
 		return readSquares(data, options)
 	case JSON:
-		return r.readJSON(data, options)
+		if err := checkJSON(data, options); err != nil {
+			return nil, err
+		}
+		options.Kind = Grid
 	}
-	r.reset(data, options)
-	return r.read()
+	if t := memory.read(data, options); t != nil {
+		return t, nil
+	}
+	return collect(data, options).layOut()
+}
+
+// explainNULs says why a text that looks right in an editor is refused, and otherwise returns err.
+func explainNULs(data checker.Data, err error) error {
+	start := make([]byte, 4)
+	n, _ := data.ReadAt(start, 0)
+	if i := bytes.IndexByte(start[:n], 0); i >= 0 && scan.Encoding(start[:n]) == "" {
+		return position{1, i + 1}.refuse("the output has NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8")
+	}
+	return err
 }

@@ -1,75 +1,70 @@
 package notation
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"bytes"
+	"slices"
+	"sync"
+
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/plain"
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/shared/checker"
 )
 
-// readPlainNumbers is a short cut through the lexer for what nearly all of a
-// large grid is: unsigned integers of up to nine digits, with spaces and at most
-// one separator between them. It stops before anything else, and reports whether it took a number.
-func (r *reader) readPlainNumbers() bool {
-	u := &r.run
-	if u.emptyCells > 0 || r.previous == square {
+// Stream passes the rows of a large plain grid, which Read would take as it stands, without keeping them.
+// The two halves go to upper and lower at the same time. If it returns false, the rows mean nothing.
+func Stream(data checker.Data, options Options, upper, lower plain.Sink) bool {
+	if data.Size() < plain.Large || options.Kind != Any && options.Kind != Grid {
 		return false
 	}
-	text := r.ahead(2 * maxToken)
-	done, pending := 0, u.pending
-	for i := 0; i+lookAhead <= len(text); {
-		if b := text[i]; b == ' ' || b == '\t' {
-			i++
-			continue
-		} else if g := plainGaps[b]; g != 0 && pending == 0 {
-			u.looseCommas = u.looseCommas || b == ',' && text[i+1] == ' '
-			pending, i = g, i+1
-			continue
-		}
-		value, n := plainNumber(text[i:])
-		i += n
-		if n == 0 || !endsPlainNumber(text[i], text[i+1]) {
-			break
-		}
-		g := max(pending, spaceGap)
-		if len(u.cells) > 0 {
-			u.kinds |= g
-		}
-		u.cells, u.gaps, pending = append(u.cells, value), append(u.gaps, g), 0
-		done = i
+	start, stated, ok := skipTitles(data, options)
+	if !ok {
+		return false
 	}
-	if done > 0 {
-		r.pos, r.previous, u.pending = r.pos+done, number, 0
-	}
-	return done > 0
+	size, ok := plain.Stream(data, start, upper, lower)
+	return ok && (stated == size || stated == tour.Size{})
 }
 
-const lookAhead = 16
-
-var plainGaps = [256]gap{',': commaGap, ';': semicolonGap, '|': barGap}
-
-var followsNumber = [256]bool{' ': true, '\t': true, ',': true, ';': true, '|': true, '\n': true, '\r': true, ']': true, ')': true, '}': true}
-
-// endsPlainNumber is false before a space and an x, which may be the "5 x 5" of a size.
-func endsPlainNumber(next, after byte) bool {
-	return followsNumber[next] && (next != ' ' || after < 'X' || after == '|')
-}
-
-// plainNumber parses up to nine leading digits of text, which has at least that many bytes.
-func plainNumber(text []byte) (value int32, n int) {
-	value, n = eightDigits(binary.LittleEndian.Uint64(text))
-	if n == 8 && isDigit(text[8]) {
-		return value*10 + int32(text[8]-'0'), 9
+// skipTitles passes the short lines above a wide grid, if they are only titles and a size.
+func skipTitles(data checker.Data, options Options) (start int64, stated tour.Size, ok bool) {
+	head := make([]byte, pieceSize)
+	n, _ := data.ReadAt(head, 0) // the general reader reports a failure
+	head = head[:bytes.LastIndexByte(head[:n], '\n')+1]
+	r := collect(checker.Bytes(head), options)
+	r.admit(r.items()) // a bare pair is then the size
+	if r.fault != nil || r.headed > 0 || r.numbersPairs || r.empty.count > 0 {
+		return 0, tour.Size{}, options.SkipWords == 0
 	}
-	return value, n
+	return int64(len(head)), r.stated, len(bytes.Fields(head)) >= options.SkipWords
 }
 
-// eightDigits parses the leading digits of eight little-endian bytes at once.
-func eightDigits(chunk uint64) (value int32, n int) {
-	const ones = 0x0101010101010101
-	chunk ^= '0' * ones
-	notDigits := (chunk&(0x7f*ones) + 0x76*ones | chunk) & (0x80 * ones)
-	n = bits.TrailingZeros64(notDigits) >> 3
-	chunk <<= (64 - 8*n) & 63 // the digits move up, and zeros lead them
-	chunk = (chunk*10 + chunk>>8) & 0x00ff00ff00ff00ff
-	chunk = (chunk*100 + chunk>>16) & 0x0000ffff0000ffff
-	return int32(chunk*10000 + chunk>>32), n
+// A plainGrid is the memory that reading a small grid needs.
+type plainGrid struct {
+	tour tour.Tour
+	plain.Buffer
+}
+
+var plainGrids = sync.Pool{New: func() any { return new(plainGrid) }}
+
+// read returns what the general reader would, or nil if the text is not a plain grid.
+func (g *plainGrid) read(data checker.Data, options Options) *tour.Tour {
+	var rows [][]int32
+	keepIn := func(half *[][]int32) plain.Sink {
+		return func(row []int32) bool {
+			*half = append(*half, slices.Clone(row))
+			return true
+		}
+	}
+	if data.Size() >= plain.Large {
+		var upper, lower [][]int32
+		if Stream(data, options, keepIn(&upper), keepIn(&lower)) {
+			rows = append(upper, lower...)
+		}
+	} else if options.Kind != Moves && options.SkipWords == 0 {
+		rows = g.Read(data)
+	}
+	if rows == nil || secondGrid(rows) > 0 {
+		return nil
+	}
+	g.tour = tour.Tour{Form: tour.Grid, Size: tour.Size{Rows: len(rows), Cols: len(rows[0])}, Coordinates: options.Naming, Cells: rows}
+	return &g.tour
 }

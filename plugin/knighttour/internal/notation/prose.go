@@ -1,80 +1,98 @@
 package notation
 
-import "slices"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
-// classifyWorded decides about a line that has words. It is prose unless it is
-// a part of the tour, perhaps with a mistyped cell, or a tour begins in it.
-// rest stands at the next line.
-func (r *reader) classifyWorded(line tokens, rest lexer) lineClass {
-	first := slices.IndexFunc(line, func(t token) bool { return t.kind != bar && t.kind != opening })
-	if r.isListItem(line[first:]) {
-		return lineClass{kind: dataLine, skip: first + 1}
-	}
-	if r.isPartOfTour(line, first) || r.isRowWithOneWord(line, rest) {
-		return lineClass{kind: dataLine}
-	}
-	start := 0
-	for i := 0; i <= len(line); i++ {
-		if i < len(line) && line[i].kind != word && line[i].kind != colon {
-			continue
-		}
-		if line[start:i].beginsTour(i == len(line)) || i == len(line) && r.isFirstRow(line, start, rest) {
-			if start > 0 && line[start-1].kind == word && line[:start].depth() > 0 {
-				start = 0 // the word is no title, but lies inside the tour's brackets
+// hasWords counts "x = 3" as words, unless it may lie in an object.
+func (r *reader) hasWords(line tokens) bool {
+	if line.count(opening) == 0 && !r.isInObject() {
+		for i := range line {
+			if line[i].is(field) {
+				line[i].kind = word
 			}
-			return lineClass{kind: dataLine, skip: start}
 		}
-		start = i + 1
 	}
-	if cells := line.count(number, square); first > 0 && cells >= 3 && cells > line.count(word, typeName) {
-		return lineClass{kind: dataLine}
+	return line.count(word|typeName) > 0
+}
+
+// tourStart returns where the tour's part of a line with words begins,
+// or -1 if the whole line is a title or a remark.
+func (r *reader) tourStart(line tokens) int {
+	lead := line.index(^punctuation)
+	if r.isListItem(line[lead:]) {
+		return lead + 1
 	}
-	return lineClass{kind: proseLine}
+	if r.isInside('[') || r.isMistypedRow(line, line[lead]) {
+		return 0
+	}
+	for start := 0; start <= len(line); {
+		end := start + line[start:].index(word)
+		afterColon := start + line[start:end].index(colon) + 1
+		if start > 0 && afterColon <= end && !line[start:afterColon].beginsTour(false) {
+			start = afterColon
+		}
+		if line[start:end].beginsTour(end == len(line)) || end == len(line) && r.isFirstRow(line[:start], line[start:]) {
+			if start > 0 && line[start-1].is(word) && line[:start].depth() > 0 {
+				return 0 // the word is no title, but lies inside the tour's brackets
+			}
+			return start
+		}
+		start = end + 1
+	}
+	isEnclosed := line[:lead].count(bar|opening) > 0
+	if cells := line.count(cell); isEnclosed && cells >= 3 && cells > line.count(word|typeName) || isEnclosed && line.count(field) > 0 {
+		return 0
+	}
+	return -1
 }
 
 // isListItem recognises "Move 3: a1", "Step 3 (0,0)" and "Row 3: 0 11 16".
 func (r *reader) isListItem(line tokens) bool {
-	if len(line) < 3 || !line[0].isOneOf("step", "move", "row") || line.count(word) > 1 && r.ordinalCount == 0 {
+	if len(line) < 3 || !line[0].isOneOf("step", "move", "row") || line.count(word) > 1 && r.labels.count == 0 {
 		return false
 	}
-	return line[1].kind == ordinal && line.count(number, square) > 0 || line[1].kind == number && line[2:3].count(square, opening, arrow) > 0
+	rest := line[1+line[1:].index(^(punctuation|misfit)):]
+	return len(rest) > 1 && (rest[0].is(ordinal) && rest.count(cell) > 0 || rest[0].is(number) && rest[1:].count(square|opening|arrow) > 0)
 }
 
-func (r *reader) isPartOfTour(line tokens, first int) bool {
-	cells, words := line.count(number, square), line.count(word)
-	leading := line[:slices.IndexFunc(line, func(t token) bool { return t.kind == word || t.kind == typeName })].count(number, square)
+// isMistypedRow reports whether a line is too like a part of the tour to be passed over.
+func (r *reader) isMistypedRow(line tokens, lead token) bool {
+	cells, words := line.count(cell), line.count(word)
+	leading := line[:line.index(word|typeName)].count(cell)
 	fillers := 0
 	for _, t := range line {
-		if t.isSingleLetter() || t.kind == word && (isDigit(t.text[0]) || t.isOneOf("nan", "null", "none", "nil", "na")) {
+		first, _ := utf8.DecodeRune(t.text)
+		if t.isSingleLetter() || t.is(word) && (unicode.IsNumber(first) || t.isOneOf("nan", "null", "none", "nil", "na")) {
 			fillers++
 		}
 	}
-	switch lead := line[first]; {
-	case r.isInside('['):
-		return true
-	case lead.kind == number || lead.kind == square || lead.kind == ordinal:
+	onlyFillers := fillers == words && cells+words >= 3 && line.count(colon) == 0
+	switch {
+	case lead.is(cell | ordinal):
 		endsList := len(r.squares) > 0 && leading == cells && words == 1
-		return leading >= 3 || line.count(square) >= 3 || cells >= 3 && words <= 1 || endsList || fillers == words && cells+words >= 3 && line.count(colon) == 0
-	case lead.kind == typeName: // Vector(0, 11, 16)
-		return words == 0 && cells >= 3
-	case lead.isSingleLetter() && words == 1: // a row's label
-		return cells >= 3 && line.count(opening) == 0
+		if leading >= 3 || line.count(square) >= 3 || cells >= 3 && words <= 1 || endsList || onlyFillers {
+			return true
+		}
+	case lead.is(typeName): // Vector(0, 11, 16), Point(x=0, y=2)
+		return words == 0 && cells >= 3 || words < 2 && line.count(field) > 0
+	case line.count(opening) == 0 && (onlyFillers || lead.isSingleLetter() && words == 1 && cells >= 3):
+		return true
 	}
-	return fillers == words && cells+words >= 3 && line.count(colon, opening) == 0
+	return r.isAsWideAsGrid(line)
 }
 
-// isRowWithOneWord recognises "#DIV/0!,11,16,5,20" and "about 0,11,16,5,20" by
-// their being as wide as the row beside them.
-func (r *reader) isRowWithOneWord(line tokens, rest lexer) bool {
+// isAsWideAsGrid recognises "#N/A,11,16,5,20" and "about 0,11,16,5,20" by the row beside them.
+func (r *reader) isAsWideAsGrid(line tokens) bool {
 	numbers := line.count(number)
-	if numbers < 3 || line.count(word) != 1 || line.count(colon, square, opening, dimensions) > 0 {
+	isOneWord := line.count(word) == 1 || line.count(word) == 2 && line.count(ornament) > 1
+	if numbers < 3 || !isOneWord || line.count(colon|square|opening|dimensions) > 0 {
 		return false
 	}
-	var width int
+	width := r.peekLine().count(number)
 	if len(r.rows) > 0 {
 		width = len(r.rows[0].cells)
-	} else {
-		width = r.lexLine(&rest, nil).count(number)
 	}
 	return width == numbers+1 || width == numbers && width > 3
 }
@@ -82,36 +100,31 @@ func (r *reader) isRowWithOneWord(line tokens, rest lexer) bool {
 // isFirstRow reports whether what follows a title's colon is shaped like the
 // next line, as after a program's prompt. A lone move counts only after a word
 // that announces the tour, since "Start: a1" and "End: c3" are titles.
-func (r *reader) isFirstRow(line tokens, start int, rest lexer) bool {
-	if start < 2 || line[start-1].kind != colon || r.hasBegun() {
+func (r *reader) isFirstRow(title, tail tokens) bool {
+	if len(title) < 2 || !title[len(title)-1].is(colon) || r.hasBegun() {
 		return false
 	}
-	tail, next := line[start:], r.lexLine(&rest, nil)
+	next := r.peekLine()
 	if next.count(word) > 0 || tail.count(number) != next.count(number) || tail.count(square) != next.count(square) {
 		return false
 	}
-	return tail.count(number) >= 3 || tail.count(number, square) > 0 && line[start-2].isOneOf("path", "tour", "moves", "route", "solution")
+	title = title.without(punctuation)
+	return tail.count(number) >= 3 || tail.count(cell) > 0 && title[len(title)-1].isOneOf("path", "tour", "moves", "route", "solution")
 }
-
-func (line tokens) depth() int { return line.count(opening) - line.count(closing) }
 
 // beginsTour reports whether a stretch without words holds more than a title
 // would: three squares, six numbers, nested brackets, or a bracket left open.
 func (stretch tokens) beginsTour(endsLine bool) bool {
-	if stretch.count(square) >= 3 || stretch.count(number) >= 6 {
+	if stretch.count(square) >= 3 || stretch.count(number|field) >= 6 {
 		return true
 	}
-	depth, nested, onlyParentheses := 0, false, true
-	for _, t := range stretch {
-		switch t.kind {
-		case opening:
-			depth++
-			onlyParentheses = onlyParentheses && t.text[0] == '('
-		case closing:
-			depth--
-		case number:
-			nested = nested || depth >= 2
+	depth, onlyParentheses := 0, true
+	for i, t := range stretch {
+		depth += stretch[i : i+1].depth()
+		onlyParentheses = onlyParentheses && (!t.is(opening) || t.text[0] == '(')
+		if t.is(number) && depth >= 2 {
+			return true
 		}
 	}
-	return nested || endsLine && depth > 0 && (!onlyParentheses || stretch.count(number, square) >= 3)
+	return endsLine && depth > 0 && (!onlyParentheses || stretch.count(cell) >= 3)
 }

@@ -18,33 +18,39 @@ const (
 	arrowGap
 )
 
-var gapOf = [...]gap{comma: commaGap, semicolon: semicolonGap, bar: barGap, arrow: arrowGap}
-
 // A run is the cells between two brackets or line ends. It is one row, or
 // several if it uses two kinds of gap, as in "0 3 6; 5 8 1".
 type run struct {
+	position
 	cells       []int32
 	gaps        []gap // gaps[i] stands before cells[i]
 	kinds       gap   // all gaps between cells, or-ed
 	pending     gap   // what has come since the last cell
 	emptyCells  int   // how many of those were doubled, as in "1,,2"
 	looseCommas bool  // some comma has a space after it
-	labelled    bool  // an ordinal stood before it
+	afterComma  bool
+	labelled    bool // an ordinal stood before it
+	mayBeMarks  bool // it is a row even if it holds only marks
 }
 
 // A row is a would-be row of a grid, with what the frame showed about it.
 type row struct {
+	position
 	cells                 []int32
-	line                  int
-	emptyAbove            emptyLines
-	plain                 bool // only spaces and tabs split it
+	emptyAbove            emptyRows
 	bracketed, barred     bool
 	labelled              bool
 	ruleAbove, heavyAbove bool
 	leftLabel, rightLabel bool // bars set that cell apart from the others
 }
 
-func (u *run) add(value int32) {
+func (w row) hasSteps() bool  { return slices.ContainsFunc(w.cells, isStep) }
+func (u *run) hasSteps() bool { return slices.ContainsFunc(u.cells, isStep) }
+
+func (u *run) add(value int32, at position) {
+	if len(u.cells) == 0 {
+		u.position = at
+	}
 	for ; u.emptyCells > 0; u.emptyCells-- {
 		u.cells, u.gaps = append(u.cells, tour.Blank), append(u.gaps, u.pending)
 	}
@@ -55,8 +61,8 @@ func (u *run) add(value int32) {
 	u.cells, u.gaps, u.pending = append(u.cells, value), append(u.gaps, g), 0
 }
 
-func (u *run) separate(t token, inBrackets bool) {
-	g := gapOf[t.kind]
+func (u *run) separate(t *token, inBrackets bool) {
+	g := commaGap << bits.TrailingZeros32(uint32(t.kind/comma)) // kinds and gaps are in the same order
 	// "||" is one bar in a wiki's table.
 	if g == u.pending && (len(u.cells) > 0 || inBrackets) && g != arrowGap && (g != barGap || t.spaced) {
 		u.emptyCells = min(u.emptyCells+1, tour.MaxSide)
@@ -67,10 +73,6 @@ func (u *run) separate(t token, inBrackets bool) {
 func (u *run) reset() { *u = run{cells: u.cells[:0], gaps: u.gaps[:0]} }
 
 func (u *run) isUniform() bool { return bits.OnesCount8(uint8(u.kinds)) <= 1 }
-
-func (u *run) hasNumbers() bool {
-	return slices.ContainsFunc(u.cells, func(v int32) bool { return v != tour.Blank })
-}
 
 // rowGap returns the gap that ends rows within the run, or 0 if it is one row.
 func (u *run) rowGap() gap {
@@ -88,47 +90,42 @@ func (u *run) rowGap() gap {
 }
 
 // endRun turns the run into rows.
-func (r *reader) endRun(atBracket bool) error {
+func (r *reader) endRun(atBracket bool) {
 	u := &r.run
-	if len(u.cells) == 0 {
-		u.pending, u.emptyCells = 0, 0
-		return nil
-	}
-	defer u.reset()
-	if len(r.squares) > 0 && !u.hasNumbers() {
-		return nil // a full stop, or a dash before the next line's move
+	if !u.hasSteps() && (!u.mayBeMarks || len(u.cells) == 0 || r.moves() > 1) { // a bullet, a full stop, or a dash between moves
+		*u = run{cells: u.cells[:0], gaps: u.gaps[:0], labelled: u.labelled}
+		return
 	}
 	if u.pending == barGap && u.emptyCells > 0 { // a frame shows these cells; a spreadsheet's trailing commas do not
 		u.emptyCells--
-		u.add(tour.Blank)
+		u.add(tour.Blank, r.here)
 		u.pending = barGap
 	}
 	if r.splitFromBar {
-		return r.refuse("bars split the line above into rows, so it must be the only one")
+		r.fail(u.refuse("bars split the line above into rows, so it must be the only one"))
 	}
-	template := row{line: r.line, bracketed: atBracket || len(r.brackets) > 0, labelled: u.labelled, ruleAbove: r.ruleAbove, heavyAbove: r.heavyAbove}
+	w := row{position: u.position, bracketed: atBracket || len(r.brackets) > 0, labelled: u.labelled, ruleAbove: r.ruleAbove, heavyAbove: r.heavyAbove}
 	r.ruleAbove, r.heavyAbove = false, false
+	if w.bracketed && len(u.cells) == 2 && u.kinds != commaGap && r.items() == 0 { // it may be a size
+		r.doubt = u.position
+	}
 	splitter := u.rowGap()
 	if splitter == 0 {
-		return r.addRow(u.framed(template), !template.bracketed && !u.labelled && u.kinds <= spaceGap|commaGap)
+		r.addRow(u.framed(w), !w.bracketed && !u.labelled)
 	}
-	start := 0
-	for i := 1; i <= len(u.cells); i++ {
+	for start, i := 0, 1; splitter != 0 && i <= len(u.cells) && r.fault == nil; i++ {
 		if i == len(u.cells) || u.gaps[i] == splitter {
-			template.cells = u.cells[start:i]
-			if err := r.addRow(template, false); err != nil {
-				return err
-			}
-			start = i
+			w.cells, start = u.cells[start:i], i
+			r.addRow(w, false)
 		}
 	}
 	r.splitFromBar = splitter == barGap && len(r.rows) > 0
-	return nil
+	u.reset()
 }
 
 // framed returns the whole run as a row.
 func (u *run) framed(w row) row {
-	w.cells, w.plain = u.cells, u.kinds == spaceGap && !w.bracketed && !w.labelled
+	w.cells = u.cells
 	opens, closes := u.gaps[0] == barGap, u.pending == barGap
 	w.barred = opens || closes || u.kinds&barGap != 0
 	if n := len(u.cells); n > 3 {
@@ -140,44 +137,37 @@ func (u *run) framed(w row) row {
 
 // addRow keeps a row as a size, a pair or a row of a grid.
 // A bare one is alone on its line, without brackets or labels.
-func (r *reader) addRow(w row, bare bool) error {
+func (r *reader) addRow(w row, bare bool) {
 	if r.numbersPairs && len(w.cells) == 3 && !w.labelled {
-		if err := r.countOn(w.cells[0]); err != nil {
-			return err
-		}
+		r.countOn(w.cells[0])
 		w.cells, bare = w.cells[1:], false
 	}
 	width := len(w.cells)
-	if width > tour.MaxSide+2 {
-		return r.tooLarge()
+	if w.bracketed && (width == 1 && r.deepest < 2 || w.barred) {
+		r.doubt = w.position
 	}
-	if width == 1 && bare && r.items() == 0 && r.stated == (tour.Size{}) && !r.ended {
-		if r.options.Size != (tour.Size{Rows: 1, Cols: 1}) {
-			return r.stateSize(w.cells[0], w.cells[0])
-		}
-		w.bracketed = true // the problem's own size makes it a grid
+	isFirst := bare && r.items() == 0 && r.stated == (tour.Size{})
+	switch {
+	case width > tour.MaxSide+2:
+		r.fail(r.tooLarge())
+	case width == 1 && isFirst && !r.ended && r.options.Size.Area() != 1:
+		r.stateSize(w.cells[0], w.cells[0])
+	case width == 2 && len(r.rows) == 0 && isStep(slices.Min(w.cells)):
+		r.addPair(tour.Square{Row: w.cells[0], Col: w.cells[1]}, isFirst, w.bracketed)
+	default:
+		r.admit(r.moves())
+		w.cells = slices.Clone(w.cells)
+		w.emptyAbove, r.empty = r.empty, emptyRows{}
+		r.rows = append(r.rows, w)
 	}
-	if width == 2 && len(r.rows) == 0 && !slices.Contains(w.cells, tour.Blank) {
-		others := len(r.squares)
-		if len(r.pairs) == 1 && r.firstIsBare && w.bracketed {
-			others = 1
-		}
-		if err := r.admit(others); err != nil {
-			return err
-		}
-		r.firstIsBare = r.firstIsBare || bare && r.items() == 0 && r.stated == (tour.Size{})
-		r.pairs = append(r.pairs, tour.Square{Row: w.cells[0], Col: w.cells[1]})
-		return nil
+}
+
+func (r *reader) addPair(pair tour.Square, maybeSize, bracketed bool) {
+	others := len(r.squares) + len(r.rows)
+	if len(r.pairs) == 1 && r.firstIsBare && bracketed {
+		others = 1
 	}
-	if err := r.admit(len(r.pairs) + len(r.squares)); err != nil {
-		return err
-	}
-	if len(r.spare) < width { // short rows share an allocation
-		r.spare = make([]int32, max(width, 64))
-	}
-	copy(r.spare, w.cells)
-	w.cells, r.spare = r.spare[:width:width], r.spare[width:]
-	w.emptyAbove, r.empty = r.empty, emptyLines{}
-	r.rows = append(r.rows, w)
-	return nil
+	r.admit(others)
+	r.firstIsBare = r.firstIsBare || maybeSize
+	r.pairs = append(r.pairs, pair)
 }

@@ -8,12 +8,6 @@ import (
 	"github.com/arbiter/arbiter/shared/scan"
 )
 
-const (
-	bufferSize = 1 << 20
-	wholeSize  = 64 << 10 // data up to this size needs no sliding
-	padding    = "                "
-)
-
 // A source is a window that slides over the text.
 type source struct {
 	buf  []byte
@@ -22,33 +16,36 @@ type source struct {
 	err  error     // a failure to read, which ends the text
 }
 
-func newSource(data checker.Data, reusable []byte) source {
-	if data.Size() <= wholeSize {
-		text, err := data.Bytes()
-		if err != nil || scan.Encoding(text) == "" {
-			// The spaces let readPlainNumbers look ahead of the last number too.
-			return source{buf: append(append(reusable[:0], text...), padding...), err: err}
+// newLexer starts after the required heading.
+func newLexer(data checker.Data, options Options) lexer {
+	window := source{buf: make([]byte, 0, min(1<<20, 2*data.Size()+1)), rest: scan.Decode(data.Reader())}
+	l := lexer{source: window, at: position{1, 1}, hole: options.Hole}
+	for left, inWord := options.SkipWords, false; left > 0 && l.fill(1); l.pos++ {
+		b := l.buf[l.pos]
+		if inWord && b <= ' ' {
+			left--
+		}
+		inWord = b > ' '
+		l.at.column++
+		if b == '\n' {
+			l.at = position{l.at.line + 1, 1}
 		}
 	}
-	return source{buf: make([]byte, 0, min(bufferSize, 2*data.Size()+headSize)), rest: scan.Decode(data.Reader())}
+	return l
 }
 
-// ahead returns the unread text: at least n bytes, unless the text ends first.
-func (s *source) ahead(n int) []byte {
+// fill makes n bytes ready, unless the text ends first. It reports whether any are left.
+func (s *source) fill(n int) bool {
 	if s.rest != nil && len(s.buf)-s.pos < n {
-		s.slide()
-	}
-	return s.buf[s.pos:]
-}
-
-func (s *source) slide() {
-	kept := copy(s.buf, s.buf[s.pos:])
-	n, err := io.ReadFull(s.rest, s.buf[kept:cap(s.buf)])
-	s.buf, s.pos = s.buf[:kept+n], 0
-	if err != nil {
-		s.rest = nil
+		kept := copy(s.buf, s.buf[s.pos:])
+		read, err := io.ReadFull(s.rest, s.buf[kept:cap(s.buf)])
+		s.buf, s.pos = s.buf[:kept+read], 0
+		if err != nil {
+			s.rest = nil
+		}
 		if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			s.err = err
 		}
 	}
+	return s.pos < len(s.buf)
 }

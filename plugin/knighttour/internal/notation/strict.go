@@ -3,6 +3,7 @@ package notation
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 
@@ -35,12 +36,12 @@ func readSquares(data checker.Data, options Options) (*tour.Tour, error) {
 		if s.Err() != nil {
 			break
 		}
-		sq, ok := lexLoneSquare([]byte(text))
-		if !ok || len(sq.text) != len(text) || len(strings.TrimRight(text, "0123456789")) != len(tour.ColumnLetters(int(sq.b))) {
+		sq, size := squareAt([]byte(text))
+		if size != len(text) || len(strings.TrimRight(text, digitBytes)) != len(tour.ColumnLetters(int(sq.Col))) {
 			line, column := s.Position()
-			return nil, unreadable("line %d, column %d: expected a square such as a1, found %s", line, column, checker.Quote(text))
+			return nil, position{line, column}.refuse("expected a square such as a1, found %s", checker.Quote(text))
 		}
-		t.Moves = append(t.Moves, tour.Square{Row: sq.a, Col: sq.b})
+		t.Moves = append(t.Moves, sq)
 	}
 	if s.Err() != nil {
 		return nil, refusalOf(s)
@@ -48,33 +49,34 @@ func readSquares(data checker.Data, options Options) (*tour.Tour, error) {
 	return t, settleSize(t, options.Size)
 }
 
-// readJSON makes sure that the text is nothing but JSON, and leaves the rest to the lenient reader.
-func (r *reader) readJSON(data checker.Data, options Options) (*tour.Tour, error) {
-	text, err := io.ReadAll(scan.Decode(data.Reader()))
-	if err != nil {
-		return nil, err
+// checkJSON makes sure that the text is nothing but an array of arrays of integers.
+func checkJSON(data checker.Data, options Options) error {
+	l := newLexer(data, options)
+	text := l.buf[l.pos:]
+	if l.rest != nil {
+		rest, err := io.ReadAll(l.rest)
+		l.err, text = err, append(text, rest...)
 	}
-	r.reset(checker.Bytes(text), options)
-	text = afterWords(text, options.SkipWords)
-	if rest := bytes.TrimLeft(text, "0123456789-,[] \t\r\n"); len(rest) > 0 {
-		return nil, unreadable("expected a JSON array of arrays of integers, found %s", checker.Quote(string(rest[:min(len(rest), 64)])))
+	fault, depth := len(text), 0
+	for i, b := range text {
+		if b == '[' {
+			depth++
+		} else if b == ']' {
+			depth--
+		}
+		if fits := isDigit(b) && depth == 2 || strings.IndexByte("-,[] \t\r\n", b) >= 0 && depth <= 2; !fits {
+			fault = i
+			break
+		}
 	}
-	if !json.Valid(text) {
-		return nil, unreadable("expected a JSON array of arrays of integers: %v", json.Unmarshal(text, new(any)))
+	if l.err != nil || fault == len(text) && json.Valid(text) {
+		return l.err
 	}
-	t, err := r.read()
-	if err == nil && (r.deepest != 2 || bytes.Count(text, []byte("[")) != t.Size.Rows+1 || bytes.Count(text, []byte(",")) != t.Size.Area()-1) {
-		return nil, unreadable("expected a JSON array of arrays of integers, but the arrays are nested in another way")
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok {
+		fault = min(fault, max(0, int(syntax.Offset)-1))
 	}
-	return t, err
-}
-
-func afterWords(text []byte, count int) []byte {
-	for range count {
-		text = bytes.TrimLeftFunc(text, func(r rune) bool { return r <= ' ' })
-		text = bytes.TrimLeftFunc(text, func(r rune) bool { return r > ' ' })
-	}
-	return text
+	at := position{l.at.line + bytes.Count(text[:fault], []byte("\n")), fault - bytes.LastIndexByte(text[:fault], '\n')}
+	return at.refuse("expected a JSON array of arrays of integers, found %s", checker.Quote(string(text[fault:min(len(text), fault+maxToken)])))
 }
 
 func scanAfterHeading(data checker.Data, options Options) *scan.Scanner {

@@ -11,13 +11,16 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
+// MaxSide is the most rows or columns that a picture shows.
+const MaxSide = 32
+
 // Draw returns both pictures. Of a large board they show the part around the fault.
 func Draw(t *tour.Tour, finding rules.Finding, holes map[tour.Square]bool) checker.Figure {
-	const textWidth, textRows, svgSide = 76, 16, 32
+	const textWidth, textRows = 76, 16
 	textCols := min(textRows, (textWidth-len(strconv.Itoa(t.Size.Rows)))/(len(strconv.Itoa(t.Size.Area()))+2))
 	return checker.Figure{
 		Text: newView(t, finding, holes, textRows, textCols).text(),
-		SVG:  newView(t, finding, holes, svgSide, svgSide).svg(),
+		SVG:  newView(t, finding, holes, MaxSide, MaxSide).svg(),
 	}
 }
 

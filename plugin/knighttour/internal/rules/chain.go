@@ -1,106 +1,121 @@
 package rules
 
-import "github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+import (
+	"slices"
 
-// stuck describes the squares whose successor is not a knight's move away.
-type stuck struct {
-	count  int
-	step   int32 // the lowest among them
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+)
+
+const (
+	reach      = 2           // how far a knight moves along one axis
+	windowRows = 2*reach + 1 // the rows in which a square's successor may lie
+)
+
+// A chain looks for each square's successor a knight's move away, holding five rows at a time.
+// If the first number is there and only the last has no successor, then the steps from the
+// first are as many as the squares, so the grid is a tour.
+type chain struct {
+	window []int32 // a ring of rows, each between blanks
+	width  int
+	rows   int // how many have been added
+	from   int // the first row to look at
+
+	stuck       int // how many squares have no successor
+	lowestStuck place
+	zero, one   place
+}
+
+// A place is where a step was found.
+type place struct {
+	found  bool
+	step   int32
 	square tour.Square
 }
 
-// stuckSquares gives each half of a large board to a goroutine.
-func (j *judge) stuckSquares() stuck {
-	const large = 1 << 18
-	rows := len(j.Cells)
-	if end, isChain := j.followSmall(); isChain {
-		return stuck{count: 1, step: j.last(), square: end}
+// newChain uses room for its window if that is large enough.
+func newChain(width int, room []int32) chain {
+	size := windowRows * (width + 2*reach)
+	window := slices.Grow(room[:0], size)[:size]
+	for i := range window {
+		window[i] = tour.Blank
 	}
-	if j.squares < large {
-		return j.stuckInRows(0, rows)
-	}
-	lower, half := make(chan stuck), *j
-	go func() { lower <- half.stuckInRows(rows/2, rows) }()
-	a, b := j.stuckInRows(0, rows/2), <-lower
-	if b.step < a.step {
-		a, b = b, a
-	}
-	a.count += b.count
-	return a
+	return chain{window: window, width: width}
 }
 
-// followSmall walks a small board by a table of positions. Nearly all its
-// squares lie by an edge, where looking around each is slow.
-func (j *judge) followSmall() (end tour.Square, isChain bool) {
-	var path [256]tour.Square // from 1, so that 0 is a step that is missing
-	if j.squares < 1 || j.squares > len(path) || len(j.Holes) > 0 {
-		return end, false
-	}
-	for r, row := range j.Cells {
-		for c, step := range row {
-			if i := uint32(step - j.first); i < uint32(len(path)) {
-				path[i] = tour.Square{Row: int32(r + 1), Col: int32(c + 1)}
-			}
-		}
-	}
-	from := path[0]
-	for _, to := range path[1:j.squares] {
-		if from.Row == 0 || !from.Reaches(to) {
-			return end, false
-		}
-		from = to
-	}
-	return tour.Square{Row: from.Row - 1, Col: from.Col - 1}, from.Row > 0
+// row returns a row of the window, from the column shift on.
+func (c *chain) row(r, shift int) []int32 {
+	return c.window[(r+windowRows)%windowRows*(c.width+2*reach)+reach+shift:][:c.width]
 }
 
-func (j *judge) stuckInRows(from, to int) stuck {
-	s := stuck{step: tour.Huge + 1}
-	for r := from; r < to; r++ {
-		row := j.Cells[r]
-		for c := j.skipLinked(r, 0); c < len(row); c = j.skipLinked(r, c+1) {
-			sq := tour.Square{Row: int32(r), Col: int32(c)}
-			if step := row[c]; step != tour.Blank && !j.hasSuccessor(sq) {
-				s.count++
-				if step < s.step {
-					s.step, s.square = step, sq
-				}
-			}
-		}
+// add takes the next row, or nil for one below the board, and looks at the row two above it.
+func (c *chain) add(row []int32) {
+	newest := c.row(c.rows, 0)
+	for i := copy(newest, row); i < len(newest); i++ {
+		newest[i] = tour.Blank
 	}
-	return s
+	c.rows++
+	if r := c.rows - 1 - reach; r >= c.from {
+		c.inspect(r)
+	}
 }
 
-// skipLinked returns the first column from c on that needs a closer look. It
-// passes inner squares that have their successor, without a branch for each move.
-func (j *judge) skipLinked(r, c int) int {
-	row := j.Cells[r]
-	if r < 2 || r+2 >= len(j.Cells) || c < 2 {
-		return c
+func (c *chain) finish() {
+	for range reach {
+		c.add(nil)
 	}
-	up2, up1, down1, down2 := j.Cells[r-2][:len(row)], j.Cells[r-1][:len(row)], j.Cells[r+1][:len(row)], j.Cells[r+2][:len(row)]
-	for ; c+2 < len(row); c++ {
-		next := row[c] + 1
-		if min(uint32(up2[c-1]^next), uint32(up2[c+1]^next), uint32(up1[c-2]^next), uint32(up1[c+2]^next),
-			uint32(down1[c-2]^next), uint32(down1[c+2]^next), uint32(down2[c-1]^next), uint32(down2[c+1]^next)) != 0 {
-			break
-		}
-	}
-	return c
 }
 
-var knightMoves = [8]tour.Square{
-	{Row: -2, Col: -1}, {Row: -2, Col: 1}, {Row: -1, Col: -2}, {Row: -1, Col: 2},
-	{Row: 1, Col: -2}, {Row: 1, Col: 2}, {Row: 2, Col: -1}, {Row: 2, Col: 1},
-}
-
-func (j *judge) hasSuccessor(sq tour.Square) bool {
-	cells := j.Cells
-	next := cells[sq.Row][sq.Col] + 1
-	for _, move := range &knightMoves {
-		r, c := uint(sq.Row+move.Row), uint(sq.Col+move.Col)
-		if r < uint(len(cells)) && c < uint(len(cells[r])) && cells[r][c] == next {
-			return true
+func (c *chain) inspect(r int) {
+	row, stride := c.row(r, 0), c.width+2*reach
+	around := func(down int) []int32 { return c.window[(r+down+windowRows)%windowRows*stride:][:stride] }
+	up2, up1, down1, down2 := around(-2), around(-1), around(1), around(2)
+	for col := 0; col < len(row); col++ {
+		passed, linked := skipLinked(row[col:], up2[col:], up1[col:], down1[col:], down2[col:])
+		if col += passed; col < len(row) && row[col] != tour.Blank {
+			c.note(place{true, row[col], tour.Square{Row: int32(r), Col: int32(col)}}, linked)
 		}
 	}
-	return false
+}
+
+// skipLinked passes the squares that have a successor and cannot be the start. It also reports
+// whether the square that it stops at has one. The rows around begin two columns earlier.
+func skipLinked(row, up2, up1, down1, down2 []int32) (passed int, linked bool) {
+	n := len(row) + 2*reach
+	up2, up1, down1, down2 = up2[:n], up1[:n], down1[:n], down2[:n]
+	for i := 2 * reach; i < len(up2); i++ {
+		next := row[i-4] + 1
+		linked := up2[i-3] == next || up2[i-1] == next || up1[i-4] == next || up1[i] == next ||
+			down1[i-4] == next || down1[i] == next || down2[i-3] == next || down2[i-1] == next
+		if !linked || next <= 2 {
+			return i - 4, linked
+		}
+	}
+	return len(row), true
+}
+
+func (c *chain) note(p place, linked bool) {
+	if p.step == 0 && !c.zero.found {
+		c.zero = p
+	} else if p.step == 1 && !c.one.found {
+		c.one = p
+	}
+	if !linked {
+		c.stuck++
+		if !c.lowestStuck.found || p.step < c.lowestStuck.step {
+			c.lowestStuck = p
+		}
+	}
+}
+
+// start returns the first square that holds the first step.
+func (c *chain) start(first int32) place {
+	if first == 0 {
+		return c.zero
+	}
+	return c.one
+}
+
+// covers reports whether the grid holds each step from first to last once, each a move from the one before.
+func (c *chain) covers(first, last int32) bool {
+	return c.start(first).found && c.stuck == 1 && c.lowestStuck.step == last
 }

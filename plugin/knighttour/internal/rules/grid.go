@@ -21,22 +21,24 @@ func (j *judge) numbering() int32 {
 	return 1
 }
 
-// checkGrid accepts a large grid without a table of positions. If the first number is
-// there, and every number but the last has its successor a knight's move away,
-// then the chain from the first has as many steps as there are squares.
-// Only a wrong grid pays for finding out what is wrong.
+// checkGrid follows the chain of steps. Only a wrong grid pays for finding out what is wrong.
 func (j *judge) checkGrid() *Fault {
 	if fault := j.blankHoles(); fault != nil {
 		return fault
 	}
-	start, found := j.find(j.first)
-	stuck := j.stuckSquares()
-	if !found || stuck.count != 1 || stuck.step != j.last() {
+	var room [128]int32 // spares a small board the allocation
+	c := newChain(j.Tour.Size.Cols, room[:])
+	for _, row := range j.Cells {
+		c.add(row)
+	}
+	c.finish()
+	stuck := c.lowestStuck
+	if !c.covers(j.first, j.last()) {
 		if fault := j.checkNumbers(); fault != nil {
 			return fault
 		}
 	}
-	j.start, j.end = start, stuck.square
+	j.start, j.end = c.start(j.first).square, stuck.square
 	if fault := j.checkStart(); fault != nil {
 		return fault
 	}

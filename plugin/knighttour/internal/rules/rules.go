@@ -1,4 +1,7 @@
 // Package rules judges a tour that has been read, in time linear in its size.
+//
+// Judge checks the size, then a grid by its chain of successors or a list move by move, and
+// last the ends. A Stream runs the same chain over rows as they are read, and can only accept.
 package rules
 
 import (

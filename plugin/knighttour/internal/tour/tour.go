@@ -38,7 +38,13 @@ func (s Square) Reaches(other Square) bool {
 // A Size is a board's size. The zero value means that none was stated.
 type Size struct{ Rows, Cols int }
 
-func (s Size) String() string { return strconv.Itoa(s.Rows) + "×" + strconv.Itoa(s.Cols) }
+func (s Size) String() string { return string(s.Append(nil)) }
+
+// Append adds the size to text, as in "3×4".
+func (s Size) Append(text []byte) []byte {
+	text = append(strconv.AppendInt(text, int64(s.Rows), 10), "×"...)
+	return strconv.AppendInt(text, int64(s.Cols), 10)
+}
 
 // Area returns the number of squares.
 func (s Size) Area() int { return s.Rows * s.Cols }

@@ -1,0 +1,120 @@
+package notation
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// A style is what stands before the first cell, between cells, between rows and after the last cell.
+type style struct{ before, between, betweenRows, after string }
+
+var styles = map[string]style{
+	"spaces":   {"", " ", "\n", "\n"},
+	"aligned":  {"  ", " \t", " \r\n\r\n ", ""},
+	"commas":   {"", ",", ",\n", ""},
+	"bars":     {"", "|", "\n", ""},
+	"frame":    {"+--+\n| ", " | ", " |\n+--+\n| ", " |\n+--+\n"},
+	"JSON":     {"[[", ",", "],[", "]]"},
+	"indented": {"[\n [\n  ", ",\n  ", "\n ],\n [\n  ", "\n ]\n]\n"},
+	"numpy":    {"[[", " ", "]\n [", "]]"},
+	"C":        {"{{", ", ", "}, {", "}}"},
+}
+
+// write makes a grid of numbers that have up to nine digits.
+func (s style) write(rows, cols int, random *rand.Rand) string {
+	lines := make([]string, rows)
+	for r := range lines {
+		cells := make([]string, cols)
+		for c := range cells {
+			cells[c] = fmt.Sprint(random.IntN(5e8) >> random.IntN(32) * 2)
+		}
+		lines[r] = strings.Join(cells, s.between)
+	}
+	return s.before + strings.Join(lines, s.betweenRows) + s.after
+}
+
+var oddities = strings.Split("~ ~\n~\r~\t~,~,,~;~|~||~[~]~],[~]]~{~}~0~1~7 ~-~+~x~.~:~#~\x00~\xff~99999999999~0 1 2\n~| 0 | 1 | 2 |\n+-+\n", "~")
+
+// sameReading holds the short cut to the general reader, and reports whether it was taken.
+func sameReading(t *testing.T, text string) bool {
+	t.Helper()
+	data, options := checker.Bytes([]byte(text)), Options{Kind: Any}
+	quick := new(plainGrid).read(data, options)
+	if quick == nil {
+		return false
+	}
+	if general, err := collect(data, options).layOut(); err != nil || !reflect.DeepEqual(quick, general) {
+		t.Fatalf("the short cut reads a %s grid that the general reader does not (%v): %.400q", quick.Size, err, text)
+	}
+	return true
+}
+
+func mutate(text string, random *rand.Rand) string {
+	at := []int{0, len(text), random.IntN(len(text)), random.IntN(len(text))}[random.IntN(4)]
+	return text[:at] + oddities[random.IntN(len(oddities))] + text[min(len(text), at+random.IntN(3)):]
+}
+
+func TestTheShortCutReadsAsTheGeneralReader(t *testing.T) {
+	for name, s := range styles {
+		t.Run(name, func(t *testing.T) {
+			random, taken := rand.New(rand.NewPCG(1, 2)), 0
+			for range 10_000 {
+				text := s.write(2+random.IntN(4), 2+random.IntN(4), random)
+				for range random.IntN(4) {
+					text = mutate(text, random)
+				}
+				if sameReading(t, text) {
+					taken++
+				}
+			}
+			large := s.write(100, 1100, random)
+			if taken < 500 || !sameReading(t, large) {
+				t.Errorf("the short cut took %d small grids, or not the large one", taken)
+			}
+			for range 6 {
+				sameReading(t, mutate(large, random))
+			}
+		})
+	}
+}
+
+func TestTitlesAboveALargeGrid(t *testing.T) {
+	grid := styles["spaces"].write(100, 1100, rand.New(rand.NewPCG(3, 4)))
+	for title, isTaken := range map[string]bool{
+		"My tour, try 2\n\n": true, "100 1100\n": true, "Size\n100x1100\n": true,
+		"100\n": false, "1 2 3\n": false, "a1\n": false, "a b c\n": false, "tour = [\n": false, "1:\n": false,
+	} {
+		t.Run(title, func(t *testing.T) {
+			if sameReading(t, title+grid) != isTaken {
+				t.Errorf("the short cut's being taken is not %v", isTaken)
+			}
+		})
+	}
+}
+
+func BenchmarkShortCut(b *testing.B) {
+	for _, side := range []int{7, 1000} {
+		for _, name := range []string{"spaces", "JSON", "frame"} {
+			data, options := checker.Bytes([]byte(styles[name].write(side, side, rand.New(rand.NewPCG(5, 6))))), Options{Kind: Any}
+			b.Run(fmt.Sprintf("%s/%d/with", name, side), func(b *testing.B) {
+				for memory := new(plainGrid); b.Loop(); {
+					if memory.read(data, options) == nil {
+						b.Fatal("the short cut was not taken")
+					}
+				}
+			})
+			b.Run(fmt.Sprintf("%s/%d/without", name, side), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := collect(data, options).layOut(); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
