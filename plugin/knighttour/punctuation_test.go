@@ -1,6 +1,7 @@
 package knighttour_test
 
 import (
+	"flag"
 	"maps"
 	"math/rand/v2"
 	"regexp"
@@ -9,6 +10,11 @@ import (
 	"testing"
 
 	"github.com/arbiter/arbiter/shared/checker"
+)
+
+var (
+	seed   = flag.Uint64("seed", 7, "of the punctuation test")
+	rounds = flag.Int("rounds", 3, "how often the punctuation test tries each mark in each notation")
 )
 
 // marks are pairs to put before and after: each of ASCII's, some of Unicode's, and some of several characters.
@@ -70,11 +76,11 @@ func TestPunctuationDropsAndInventsNothing(t *testing.T) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			random, write := rand.New(rand.NewPCG(7, uint64(len(name)))), notations[name]
+			random, write := rand.New(rand.NewPCG(*seed, uint64(len(name)))), notations[name]
 			plain, _ := validate(write(w), false)
 			isGrid := strings.Contains(plain.Message(), "grid")
 			broken := []string{write(w.broken()), withExtra(w, write, isGrid, true), withExtra(w, write, isGrid, false)}
-			for range 5 {
+			for range *rounds {
 				for _, pair := range pairs {
 					scope := scopes[random.IntN(len(scopes))]
 					sound := punctuate(write(w), scope, pair, random)

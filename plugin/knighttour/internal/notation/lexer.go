@@ -200,9 +200,9 @@ func (l *lexer) lexMark(t *token, text []byte) int {
 	switch {
 	case text[0] == 0xa0: // Latin-1's no-break space
 		t.kind, size = blank, 1
-	case beforeDigit && (l.previous == number || text[size-1] == '.' && l.previous&(square|closing) == 0):
+	case beforeDigit && (l.previous == number || text[size-1] == '.' && l.previous != closing):
 		t.kind = misfit
-	case beforeDigit && size > 1 && text[size-1] == '-': // leave the number its sign
+	case beforeDigit && size > 1 && text[size-1] == '-' && text[size-2] != '-': // leave the number its sign
 		t.kind, size = ornament, size-1
 	case l.previous&(cell|word|field) != 0 || span(text[size:], word) > 0:
 		t.kind = ornament

@@ -111,7 +111,10 @@ func (r *reader) checkMarks(rows []row) error {
 		filled = filled[:last] // a frame shows that this empty column is the board's
 	}
 	areWholeLines := !slices.ContainsFunc(filled, func(n int) bool { return n > 0 && n < filledRows })
+	areBulleted := !slices.ContainsFunc(rows, func(w row) bool { return w.cells[0] > 0 || slices.Max(w.cells) <= 0 })
 	switch {
+	case areBulleted && slices.ContainsFunc(rows, func(w row) bool { return w.cells[0] < -1 && isStep(w.cells[0]) }):
+		return rows[0].refuse("each row begins with a dash, which may be a minus sign; write it without")
 	case steps < len(rows)*len(filled) && areWholeLines:
 		return rows[0].refuse("a whole row or column has no steps; remove it if it is no part of the board")
 	case r.doubt != position{} && positive > int(largest):

@@ -57,7 +57,7 @@ func (g *plainGrid) read(data checker.Data, options Options) *tour.Tour {
 	if data.Size() >= plain.Large {
 		var upper, lower [][]int32
 		if Stream(data, options, keepIn(&upper), keepIn(&lower)) {
-			rows = append(upper, lower...)
+			rows = slices.Concat(upper, lower)
 		}
 	} else if options.Kind != Moves && options.SkipWords == 0 {
 		rows = g.Read(data)

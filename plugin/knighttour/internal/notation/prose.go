@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// hasWords counts "x = 3" as words, unless it may lie in an object.
+// hasWords counts "x = 3" as words, unless it may lie in an object, and so too "#1", "100%" and "8/8" alone on a line.
 func (r *reader) hasWords(line tokens) bool {
 	if line.count(opening) == 0 && !r.isInObject() {
 		for i := range line {
@@ -14,7 +14,9 @@ func (r *reader) hasWords(line tokens) bool {
 			}
 		}
 	}
-	return line.count(word|typeName) > 0
+	isFraction := len(line) == 3 && line[1].is(misfit) && line[1].isOneOf("/") && line.count(number) == 2
+	isNumbered := line.count(ornament) > 0 && line.count(^(ornament|mark)) == 1 && line.count(number) == 1
+	return line.count(word|typeName) > 0 || (isFraction || isNumbered) && len(r.brackets) == 0
 }
 
 // tourStart returns where the tour's part of a line with words begins,
@@ -71,7 +73,7 @@ func (r *reader) isMistypedRow(line tokens, lead token) bool {
 	onlyFillers := fillers == words && cells+words >= 3 && line.count(colon) == 0
 	switch {
 	case lead.is(cell | ordinal):
-		endsList := len(r.squares) > 0 && leading == cells && words == 1
+		endsList := len(r.squares) > 0 && line.count(square) > 0 && leading == cells && words == 1
 		if leading >= 3 || line.count(square) >= 3 || cells >= 3 && words <= 1 || endsList || onlyFillers {
 			return true
 		}

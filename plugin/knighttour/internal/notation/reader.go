@@ -97,7 +97,7 @@ func (r *reader) readToken(t *token) {
 	if len(u.cells) == 0 && r.items() == 0 {
 		r.begin = t.position
 	}
-	if t.is(mark|ornament|colon) || t.text[len(t.text)-1] == '.' {
+	if t.is(mark|ornament|colon) || t.text[len(t.text)-1] == '.' || t.is(ordinal) && u.hasSteps() {
 		r.doubt = t.position
 	}
 	switch {

@@ -143,7 +143,8 @@ func (r *reader) addRow(w row, bare bool) {
 		w.cells, bare = w.cells[1:], false
 	}
 	width := len(w.cells)
-	if w.bracketed && (width == 1 && r.deepest < 2 || w.barred) {
+	isNestedList := len(r.brackets) > 1 && r.brackets[0].opener != '('
+	if w.bracketed && (width == 1 && !isNestedList || w.barred) { // the brackets may be decoration
 		r.doubt = w.position
 	}
 	isFirst := bare && r.items() == 0 && r.stated == (tour.Size{})

@@ -59,9 +59,10 @@ func checkJSON(data checker.Data, options Options) error {
 	}
 	fault, depth := len(text), 0
 	for i, b := range text {
-		if b == '[' {
+		switch b {
+		case '[':
 			depth++
-		} else if b == ']' {
+		case ']':
 			depth--
 		}
 		if fits := isDigit(b) && depth == 2 || strings.IndexByte("-,[] \t\r\n", b) >= 0 && depth <= 2; !fits {

@@ -78,7 +78,8 @@ func (p *parser) stream(data checker.Data, from, to int64, sink Sink) bool {
 		if n, _ := data.ReadAt(buffer[:size], from); int64(n) < size {
 			return false
 		}
-		text, isLast := append(buffer[:size], padding...), from+size == data.Size()
+		copy(buffer[size:], padding)
+		text, isLast := buffer[:int(size)+len(padding)], from+size == data.Size()
 		used, ok := p.parse(text, isLast, sink)
 		if isLast || !ok || used == 0 {
 			return isLast && ok && p.isWhole(text[used:])

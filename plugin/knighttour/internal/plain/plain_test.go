@@ -2,6 +2,7 @@ package plain_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestStreamPassesEachRowOnce(t *testing.T) {
 		}
 	}
 	size, ok := plain.Stream(checker.Bytes([]byte(text.String())), 0, sink(0), sink(1))
-	rows := append(halves[0], halves[1]...)
+	rows := slices.Concat(halves[0], halves[1])
 	if !ok || size.String() != "3000×100" || len(rows) != 3000 {
 		t.Fatalf("got %s in %d rows, %v", size, len(rows), ok)
 	}

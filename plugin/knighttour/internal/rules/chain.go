@@ -15,7 +15,8 @@ const (
 // If the first number is there and only the last has no successor, then the steps from the
 // first are as many as the squares, so the grid is a tour.
 type chain struct {
-	window []int32 // a ring of rows, each between blanks
+	window []int32         // a ring of rows, each between blanks
+	starts [windowRows]int // where each row begins in it, from the oldest
 	width  int
 	rows   int // how many have been added
 	from   int // the first row to look at
@@ -34,22 +35,20 @@ type place struct {
 
 // newChain uses room for its window if that is large enough.
 func newChain(width int, room []int32) chain {
-	size := windowRows * (width + 2*reach)
+	stride := width + 2*reach
+	size := windowRows * stride
 	window := slices.Grow(room[:0], size)[:size]
 	for i := range window {
 		window[i] = tour.Blank
 	}
-	return chain{window: window, width: width}
-}
-
-// row returns a row of the window, from the column shift on.
-func (c *chain) row(r, shift int) []int32 {
-	return c.window[(r+windowRows)%windowRows*(c.width+2*reach)+reach+shift:][:c.width]
+	return chain{window: window, width: width, starts: [...]int{0, stride, 2 * stride, 3 * stride, 4 * stride}}
 }
 
 // add takes the next row, or nil for one below the board, and looks at the row two above it.
 func (c *chain) add(row []int32) {
-	newest := c.row(c.rows, 0)
+	s := &c.starts
+	s[0], s[1], s[2], s[3], s[4] = s[1], s[2], s[3], s[4], s[0]
+	newest := c.window[s[4]+reach:][:c.width]
 	for i := copy(newest, row); i < len(newest); i++ {
 		newest[i] = tour.Blank
 	}
@@ -65,12 +64,12 @@ func (c *chain) finish() {
 	}
 }
 
+// inspect looks at the window's middle row, which is row r of the board.
 func (c *chain) inspect(r int) {
-	row, stride := c.row(r, 0), c.width+2*reach
-	around := func(down int) []int32 { return c.window[(r+down+windowRows)%windowRows*stride:][:stride] }
-	up2, up1, down1, down2 := around(-2), around(-1), around(1), around(2)
+	w, s := c.window, &c.starts
+	row := w[s[2]+reach:][:c.width]
 	for col := 0; col < len(row); col++ {
-		passed, linked := skipLinked(row[col:], up2[col:], up1[col:], down1[col:], down2[col:])
+		passed, linked := skipLinked(row[col:], w[s[0]+col:], w[s[1]+col:], w[s[3]+col:], w[s[4]+col:])
 		if col += passed; col < len(row) && row[col] != tour.Blank {
 			c.note(place{true, row[col], tour.Square{Row: int32(r), Col: int32(col)}}, linked)
 		}
@@ -84,10 +83,11 @@ func skipLinked(row, up2, up1, down1, down2 []int32) (passed int, linked bool) {
 	up2, up1, down1, down2 = up2[:n], up1[:n], down1[:n], down2[:n]
 	for i := 2 * reach; i < len(up2); i++ {
 		next := row[i-4] + 1
-		linked := up2[i-3] == next || up2[i-1] == next || up1[i-4] == next || up1[i] == next ||
-			down1[i-4] == next || down1[i] == next || down2[i-3] == next || down2[i-1] == next
-		if !linked || next <= 2 {
-			return i - 4, linked
+		// Which move comes next is hard to predict, so there is no branch for each.
+		miss := min(uint32(up2[i-3]^next), uint32(up2[i-1]^next), uint32(up1[i-4]^next), uint32(up1[i]^next),
+			uint32(down1[i-4]^next), uint32(down1[i]^next), uint32(down2[i-3]^next), uint32(down2[i-1]^next))
+		if miss != 0 || next <= 2 {
+			return i - 4, miss == 0
 		}
 	}
 	return len(row), true
