@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"runtime/debug"
 	"strings"
@@ -38,6 +39,13 @@ func Validate(ctx context.Context, v checker.Validator, c *checker.Case) (verdic
 		Outcome: verdict.Outcome(), Score: verdict.Score(), Code: verdict.Code(),
 		Message: verdict.Message(), Note: verdict.Note(), Figure: verdict.Figure(),
 	})
+}
+
+// Interact is Validate for a dialogue.
+func Interact(ctx context.Context, i checker.Interactor, c *checker.Case, program io.ReadWriter) (checker.Verdict, error) {
+	return Validate(ctx, checker.Func(func(ctx context.Context, c *checker.Case) (checker.Verdict, error) {
+		return i.Interact(ctx, c, program)
+	}), c)
 }
 
 // Parts is a verdict that has not been checked yet.

@@ -29,6 +29,8 @@ type Problem struct {
 
 	Scoring      bool
 	SubmitAnswer bool
+	Interactive  bool // a program talks with an interactor, and never sees the input
+	MultiPass    bool // the checker may ask for a program to be run again, on an input that it makes
 	Policy       Policy
 	Limits       Limits
 	Checker      Checker
@@ -83,6 +85,8 @@ type Limits struct {
 
 	ValidationTime                     time.Duration
 	ValidationMemory, ValidationOutput int64
+
+	Passes int // the most that a case of a multi-pass problem may take
 }
 
 // The built-in plugins that loaders choose.
@@ -98,6 +102,9 @@ type Checker struct {
 	Program     string
 	Protocol    string
 	PointsOutOf float64
+	// Interactor is a testlib interactor, whose output file Program then checks.
+	// An interactive problem without one has Plugin or Program as its interactor.
+	Interactor string
 }
 
 // SetRoot is for loaders. It sets the tree of groups, and lists its cases.

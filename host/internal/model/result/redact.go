@@ -23,6 +23,7 @@ func (r Result) Redact(isOpen func(caseID string) bool) Result {
 		r.Figure = nil
 		r.Stdout = nil
 		r.Stderr = nil
+		r.Transcript = nil
 	}
 	if r.Verdict == JE { // its cause may name the server's files
 		r.Message = "the judge failed, through no fault of the submission"

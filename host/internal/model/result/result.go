@@ -60,7 +60,9 @@ type Result struct {
 	// These are set for an open case, and for a run on the submitter's own input.
 	Stdout *string `json:"stdout,omitempty"`
 	Stderr *string `json:"stderr,omitempty"`
-	// These are set only for such a run. A TestResult hides them with its own.
+	// Transcript is set for an open case of an interactive or multi-pass problem.
+	Transcript *string `json:"transcript,omitempty"`
+	// These are set only for a run on the submitter's own input. A TestResult hides them with its own.
 	TimeMS    *int64 `json:"time_ms,omitempty"`
 	MemoryKiB *int64 `json:"memory_kib,omitempty"`
 }
