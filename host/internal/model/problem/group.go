@@ -9,7 +9,7 @@ import (
 // A Case is one test.
 type Case struct {
 	ID            string // such as secret/03
-	Input, Answer string
+	Input, Answer string // a case of an interactive problem may have no answer
 	Output        string // an example of an output, if the package has one
 	Description   string
 

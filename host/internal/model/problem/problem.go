@@ -41,6 +41,7 @@ type Problem struct {
 	byID  map[string]*Case
 
 	Statement       string // a path, or empty
+	Samples         []Sample
 	InputValidators []string
 	// The package's tests of its own validators.
 	ValidOutputs, InvalidOutputs, InvalidInputs []*Case
@@ -86,7 +87,7 @@ type Limits struct {
 	ValidationTime                     time.Duration
 	ValidationMemory, ValidationOutput int64
 
-	Passes int // the most that a case of a multi-pass problem may take
+	Passes int // the most that a case may take; 1 unless the problem is multi-pass
 }
 
 // The built-in plugins that loaders choose.
@@ -105,6 +106,30 @@ type Checker struct {
 	// Interactor is a testlib interactor, whose output file Program then checks.
 	// An interactive problem without one has Plugin or Program as its interactor.
 	Interactor string
+}
+
+// A Sample is what contestants are shown as an example. Its fields are paths,
+// and are empty where there is nothing that may be shown.
+type Sample struct {
+	ID            string // such as sample/1; it need not be that of a case
+	Input, Answer string
+	Interaction   string // a dialogue, or the passes of a multi-pass problem
+}
+
+// NeedsProgram reports whether a case can be judged only by running a program, and not from a finished output.
+func (p *Problem) NeedsProgram() bool { return p.Interactive || p.MultiPass }
+
+// Kind says in words why the problem needs a program. It is empty if it needs none.
+func (p *Problem) Kind() string {
+	switch {
+	case p.Interactive && p.MultiPass:
+		return "interactive and multi-pass"
+	case p.Interactive:
+		return "interactive"
+	case p.MultiPass:
+		return "multi-pass"
+	}
+	return ""
 }
 
 // SetRoot is for loaders. It sets the tree of groups, and lists its cases.

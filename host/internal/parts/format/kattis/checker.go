@@ -1,6 +1,7 @@
 package kattis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -18,6 +19,7 @@ type checkerConfig struct {
 	Plugin      string         `yaml:"plugin"`
 	Args        yamlfile.Words `yaml:"args"`
 	Program     string         `yaml:"program"`
+	Interactor  string         `yaml:"interactor"`
 	Protocol    string         `yaml:"protocol"`
 	PointsOutOf float64        `yaml:"points_out_of"`
 }
@@ -33,34 +35,57 @@ func (l *loader) readChecker() error {
 	if err := yamlfile.Read(l.Files, CheckerFile, &c); err != nil {
 		return err
 	}
-	l.Checker = problem.Checker{Plugin: c.Plugin, Args: c.Args, Protocol: c.Protocol, PointsOutOf: c.PointsOutOf}
-	if c.Program != "" {
-		l.Checker.Plugin = problem.Bridge
-		l.Checker.Program = path.Clean(strings.ReplaceAll(c.Program, `\`, "/"))
-	}
-	var fault string
-	switch {
-	case (c.Plugin == "") == (c.Program == ""):
-		fault = "it must name either a plugin or a program"
-	case c.Plugin != "" && (c.Protocol != "" || c.PointsOutOf != 0):
-		fault = "protocol and points_out_of go with program, not with plugin"
-	case c.Plugin != "" && (strings.ContainsAny(c.Plugin, `/\`) || c.Plugin[0] == '.'):
-		fault = fmt.Sprintf("the plugin %q must be a name, not a path", c.Plugin)
-	case c.Plugin != "":
-	case !slices.Contains([]string{"testlib", "kattis", "cms"}, c.Protocol):
-		fault = "protocol must be testlib, kattis or cms; it is never guessed"
-	case c.PointsOutOf < 0 || c.PointsOutOf > 0 && c.Protocol != "testlib":
-		fault = "points_out_of is a positive number, for the testlib protocol only"
-	case !problem.IsInPackage(l.Checker.Program) || l.Checker.Program == ".":
-		fault = fmt.Sprintf("the program %q is not inside the package", c.Program)
-	case !l.Exists(l.Checker.Program):
-		fault = fmt.Sprintf("the program %q does not exist", c.Program)
-	}
+	fault := cmp.Or(c.fault(), l.pathFault("program", c.Program), l.pathFault("interactor", c.Interactor))
 	if fault != "" {
 		return fmt.Errorf("%s: %s", CheckerFile, fault)
 	}
+	l.Checker = problem.Checker{Plugin: c.Plugin, Args: c.Args, Protocol: c.Protocol, PointsOutOf: c.PointsOutOf}
+	if c.Program != "" {
+		l.Checker.Plugin = problem.Bridge
+		l.Checker.Program = cleanPath(c.Program)
+	}
+	if c.Interactor != "" {
+		l.Interactive = true
+		l.Checker.Interactor = cleanPath(c.Interactor)
+	}
 	return nil
 }
+
+// fault says which keys do not go together, or returns "".
+func (c checkerConfig) fault() string {
+	switch {
+	case c.Interactor != "" && (c.Program == "" || c.Protocol != "testlib"):
+		return "interactor goes with program and protocol: testlib; any other plugin or program is its own interactor"
+	case (c.Plugin == "") == (c.Program == ""):
+		return "it must name either a plugin or a program"
+	case c.Plugin != "" && (c.Protocol != "" || c.PointsOutOf != 0):
+		return "protocol and points_out_of go with program, not with plugin"
+	case c.Plugin != "" && (strings.ContainsAny(c.Plugin, `/\`) || c.Plugin[0] == '.'):
+		return fmt.Sprintf("the plugin %q must be a name, not a path", c.Plugin)
+	case c.Plugin != "":
+		return ""
+	case !slices.Contains([]string{"testlib", "kattis", "cms"}, c.Protocol):
+		return "protocol must be testlib, kattis or cms; it is never guessed"
+	case c.PointsOutOf < 0 || c.PointsOutOf > 0 && c.Protocol != "testlib":
+		return "points_out_of is a positive number, for the testlib protocol only"
+	}
+	return ""
+}
+
+// pathFault says what is wrong with the path that a key gives, or returns "".
+func (l *loader) pathFault(key, written string) string {
+	switch name := cleanPath(written); {
+	case written == "":
+		return ""
+	case !problem.IsInPackage(name) || name == ".":
+		return fmt.Sprintf("the %s %q is not inside the package", key, written)
+	case !l.Exists(name):
+		return fmt.Sprintf("the %s %q does not exist", key, written)
+	}
+	return ""
+}
+
+func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 func (l *loader) findOutputValidator() error {
 	programs := l.List("output_validators")

@@ -45,7 +45,7 @@ func IsPackage(files fs.FS) bool {
 func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 	tree := problem.Tree{Files: files, Dir: dir, Hidden: []string{timeLimitFile}}
 	l := &loader{Problem: &problem.Problem{Name: name, Tree: tree}}
-	for _, step := range []func() error{l.CheckLinks, l.readConfig, l.readChecker, l.readTests} {
+	for _, step := range []func() error{l.CheckLinks, l.readConfig, l.readChecker, l.matchKindToChecker, l.readTests, l.readSamples} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -84,6 +84,7 @@ func (l *loader) findStatement() string {
 func (l *loader) digest() (string, error) {
 	return l.DigestOf(slices.DeleteFunc(l.List("."), func(name string) bool {
 		holdsChecker := strings.HasPrefix(l.Checker.Program, name+"/")
-		return slices.Contains(forReaders, name) && !holdsChecker
+		holdsInteractor := strings.HasPrefix(l.Checker.Interactor+"/", name+"/")
+		return slices.Contains(forReaders, name) && !holdsChecker && !holdsInteractor
 	}))
 }

@@ -66,8 +66,6 @@ func TestFaultsAreNamed(t *testing.T) {
 		{testenv.Files{"data/secret/test_group.yaml": "max_score: 5"}, "type: scoring"},
 
 		// What is not supported is refused, and never misjudged.
-		{testenv.Files{"problem.yaml": "validation: custom interactive"}, "interactive"},
-		{testenv.Files{"problem.yaml": current + "type: [scoring, multi-pass]"}, "multi-pass"},
 		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "objective: min"},
 		{testenv.Files{"problem.yaml": current + "constants: {n: 1}"}, "constants"},
 		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {accept_score: 5}"}, "grading.accept_score"},

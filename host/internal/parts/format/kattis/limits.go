@@ -14,6 +14,9 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
+// minPasses is also the default.
+const minPasses = 2
+
 func (l *loader) readLimits() error {
 	const mib = 1 << 20
 	timeLimit, err := l.domjudgeTimeLimit()
@@ -23,7 +26,7 @@ func (l *loader) readLimits() error {
 	values := map[string]float64{
 		"time_limit": timeLimit, "time_resolution": 1, "time_multiplier": 2, "time_safety_margin": 2,
 		"memory": 2048, "output": 8, "code": 128, "compilation_time": 60, "compilation_memory": 2048,
-		"validation_time": 60, "validation_memory": 2048, "validation_output": 8,
+		"validation_time": 60, "validation_memory": 2048, "validation_output": 8, "validation_passes": minPasses,
 	}
 	if l.isLegacy() {
 		values["time_multiplier"] = 5
@@ -56,6 +59,21 @@ func (l *loader) readLimits() error {
 		ValidationTime:   seconds("validation_time"),
 		ValidationMemory: mebibytes("validation_memory"),
 		ValidationOutput: mebibytes("validation_output"),
+	}
+	return l.setPasses(values["validation_passes"])
+}
+
+func (l *loader) setPasses(passes float64) error {
+	_, isStated := l.config.Limits.Numbers["validation_passes"]
+	switch {
+	case isStated && !l.MultiPass:
+		return fmt.Errorf("%s: limits.validation_passes is for multi-pass problems, and this is not one", configFile)
+	case passes < minPasses || passes != math.Trunc(passes):
+		return fmt.Errorf("%s: limits.validation_passes is %v; it must be a whole number from %d up", configFile, passes, minPasses)
+	case l.MultiPass:
+		l.Limits.Passes = int(passes)
+	default:
+		l.Limits.Passes = 1
 	}
 	return nil
 }

@@ -44,6 +44,7 @@ func (l *loader) readTests() error {
 	if len(l.Cases) == 0 {
 		return errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)")
 	}
+	l.warnOfLostAnswer()
 	for id, cases := range map[string]*[]*problem.Case{"valid_output": &l.ValidOutputs, "invalid_output": &l.InvalidOutputs, "invalid_input": &l.InvalidInputs} {
 		f, err := l.readFolder(id, root.settings)
 		if err != nil {
@@ -52,6 +53,18 @@ func (l *loader) readTests() error {
 		*cases = f.allCases()
 	}
 	return nil
+}
+
+// warnOfLostAnswer is for interactive problems, most of which need no answers.
+// Where some cases have one, a case without has probably lost it.
+func (l *loader) warnOfLostAnswer() {
+	hasAnswer := func(c *problem.Case) bool { return c.Answer != "" }
+	if !slices.ContainsFunc(l.Cases, hasAnswer) {
+		return
+	}
+	if lacking := slices.DeleteFunc(slices.Clone(l.Cases), hasAnswer); len(lacking) > 0 {
+		l.warn("%s has no .ans beside it although other cases do, so its answer is empty", lacking[0].Input)
+	}
 }
 
 func (l *loader) readFolder(id string, inherited settings) (*folder, error) {
@@ -98,10 +111,13 @@ func (l *loader) readCase(base string, s settings, has func(name string) bool) (
 		c.Output = base + ".out"
 	}
 	switch kind, _, _ := strings.Cut(c.ID, "/"); {
-	case !has(c.Answer) && kind != "invalid_input":
+	case !has(c.Answer) && kind != "invalid_input" && !l.Interactive:
 		return nil, fmt.Errorf("%s has no %s beside it", c.Input, path.Base(c.Answer))
 	case c.Output == "" && strings.HasSuffix(kind, "valid_output"):
 		return nil, fmt.Errorf("%s has no %s.out beside it", c.Input, path.Base(base))
+	}
+	if l.Interactive && !has(c.Answer) {
+		c.Answer = ""
 	}
 	s.Description = ""
 	if has(base + ".yaml") {
@@ -123,6 +139,9 @@ func (l *loader) readCase(base string, s settings, has func(name string) bool) (
 	}
 	c.Data = memo.Func(func() (problem.TestData, error) {
 		input, inputErr := l.Data(c.Input)
+		if c.Answer == "" {
+			return problem.TestData{Input: input}, inputErr
+		}
 		answer, answerErr := l.Data(c.Answer)
 		return problem.TestData{Input: input, Answer: answer}, errors.Join(inputErr, answerErr)
 	})

@@ -1,0 +1,71 @@
+package kattis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+// readKind reads what problem.yaml says of the way the problem is judged.
+func (l *loader) readKind() error {
+	c := &l.config
+	for _, kind := range c.Type {
+		if !slices.Contains([]string{"pass-fail", "scoring", "submit-answer", "interactive", "multi-pass"}, kind) {
+			return fmt.Errorf("%s: unknown type %q", configFile, kind)
+		}
+	}
+	for _, mode := range c.Validation {
+		if !slices.Contains([]string{"default", "custom", "score", "interactive", "multi-pass"}, mode) {
+			return fmt.Errorf("%s: unknown validation %q", configFile, mode)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Grading.Other)) {
+		if key != "show_test_data_groups" && l.isLegacy() { // old packages set the grader's defaults here
+			return unsupported(configFile, "grading."+key+", which belongs in data/testdata.yaml,")
+		}
+	}
+	kinds := slices.Concat(c.Type, c.Validation)
+	l.Scoring = slices.Contains(kinds, "scoring")
+	l.SubmitAnswer = slices.Contains(kinds, "submit-answer")
+	l.Interactive = slices.Contains(kinds, "interactive")
+	l.MultiPass = slices.Contains(kinds, "multi-pass")
+	switch objective := cmp.Or(c.Grading.Objective, c.OldScoring.Objective, "max"); {
+	case l.Scoring && slices.Contains(c.Type, "pass-fail"):
+		return fmt.Errorf("%s: the type cannot be both pass-fail and scoring", configFile)
+	case objective != "max":
+		return unsupported(configFile, "objective: "+objective)
+	case len(c.Constants) > 0:
+		return unsupported(configFile, "the key constants")
+	case l.Exists("static_validator"):
+		return unsupported("static_validator", "a static validator")
+	}
+	return nil
+}
+
+// matchKindToChecker refuses an interactive or multi-pass problem that its checker cannot judge.
+func (l *loader) matchKindToChecker() error {
+	c := l.Checker
+	hasNoValidator := c.Plugin == problem.Tokens && !l.Exists(CheckerFile)
+	switch {
+	case !l.NeedsProgram():
+		return nil
+	case l.SubmitAnswer:
+		return fmt.Errorf("%s: a submit-answer problem runs no program, so it cannot be %s", configFile, l.Kind())
+	case hasNoValidator && l.isLegacy():
+		return fmt.Errorf("%s: the problem is %s, so it needs validation: custom and a program in output_validators", configFile, l.Kind())
+	case hasNoValidator:
+		return fmt.Errorf("%s: the problem is %s, so it needs a program in output_validator", configFile, l.Kind())
+	case l.MultiPass && c.Protocol != "kattis":
+		return fmt.Errorf("%s: the problem is multi-pass, and only a program with protocol: kattis can ask for another pass", CheckerFile)
+	case c.Plugin == problem.Tokens:
+		return fmt.Errorf("%s: the problem is interactive, but the plugin %s only compares outputs", CheckerFile, c.Plugin)
+	case c.Protocol == "cms":
+		return unsupported(CheckerFile, "an interactive problem with protocol: cms")
+	case c.Protocol == "testlib" && c.Interactor == "":
+		return fmt.Errorf("%s: the problem is interactive, so protocol: testlib needs interactor: FILE beside program", CheckerFile)
+	}
+	return nil
+}
