@@ -89,6 +89,7 @@ linters:
           files: ["**/host/internal/parts/format/**", "**/host/internal/parts/catalog/**", "**/host/internal/parts/sandbox/**", "**/host/internal/parts/lang/**", "**/host/internal/parts/build/**", "**/host/internal/parts/runner/**", "!$test"]
           deny:
             - {pkg: github.com/arbiter/arbiter/host/internal/parts/supervisor, desc: it comes later}
+            - {pkg: github.com/arbiter/arbiter/host/internal/parts/dialogue, desc: it comes later}
         formats:
           files: ["**/host/internal/**", "!**/parts/format/**", "!**/parts/catalog/**", "!**/uses/export/**", "!$test"]
           deny: [{pkg: github.com/arbiter/arbiter/host/internal/parts/format, desc: judging knows no format; use a policy}]

@@ -1,8 +1,10 @@
 // Package bridge is the checker that runs an existing testlib, Kattis or CMS
-// checker, once for each case. The host builds that program and passes:
+// checker or interactor, once for each case. The host builds that program and passes:
 //
 //	protocol=NAME      testlib, kattis or cms
 //	command=WORD       once for each word of the command
+//	interactor=WORD    for testlib, the same for an interactor to run before it
+//	feedback=DIR       for kattis, a feedback folder that outlasts the call
 //	scores=RULE        for kattis, what a score file means: read, ignore or refuse
 //	points_out_of=N    for testlib, the points that stand for a full score
 //	output_limit=N     the bytes that the program may write
@@ -10,6 +12,7 @@
 //
 // For each case the bridge puts the data in files, runs the program (process.go),
 // and turns its exit status and messages into a verdict (protocols.go).
+// In a dialogue, the program gets the pipes as its streams (interact.go).
 // The host's time limit ends the bridge and the program together.
 package bridge
 
@@ -24,13 +27,17 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
-// New returns the checker.
-func New() checker.Validator { return checker.Func(validate) }
+// New returns the checker, which is a [checker.Interactor] too.
+func New() checker.Validator { return bridge{} }
+
+type bridge struct{}
 
 // A call is one run of the program.
 type call struct {
 	protocol    string
 	command     []string
+	interactor  []string
+	feedback    string
 	args        []string
 	scores      string
 	pointsOutOf float64
@@ -40,7 +47,22 @@ type call struct {
 	input, answer, output string
 }
 
-func validate(ctx context.Context, c *checker.Case) (checker.Verdict, error) {
+func (bridge) Validate(ctx context.Context, c *checker.Case) (checker.Verdict, error) {
+	return withCall(c, func(k *call) (checker.Verdict, error) {
+		switch k.protocol {
+		case "testlib":
+			return k.testlib(ctx)
+		case "kattis":
+			return k.kattis(ctx)
+		case "cms":
+			return k.cms(ctx)
+		}
+		return checker.Verdict{}, fmt.Errorf("the protocol %q is not testlib, kattis or cms", k.protocol)
+	})
+}
+
+// withCall puts a case in files for as long as judge takes.
+func withCall(c *checker.Case, judge func(*call) (checker.Verdict, error)) (checker.Verdict, error) {
 	k, err := parseArgs(c.Args)
 	if err != nil {
 		return checker.Verdict{}, err
@@ -56,15 +78,7 @@ func validate(ctx context.Context, c *checker.Case) (checker.Verdict, error) {
 	if err := errors.Join(inputErr, answerErr, outputErr); err != nil {
 		return checker.Verdict{}, err
 	}
-	switch k.protocol {
-	case "testlib":
-		return k.testlib(ctx)
-	case "kattis":
-		return k.kattis(ctx)
-	case "cms":
-		return k.cms(ctx)
-	}
-	return checker.Verdict{}, fmt.Errorf("the protocol %q is not testlib, kattis or cms", k.protocol)
+	return judge(k)
 }
 
 func parseArgs(args []string) (*call, error) {
@@ -80,6 +94,10 @@ func parseArgs(args []string) (*call, error) {
 			k.protocol = value
 		case "command":
 			k.command = append(k.command, value)
+		case "interactor":
+			k.interactor = append(k.interactor, value)
+		case "feedback":
+			k.feedback = value
 		case "scores":
 			k.scores = value
 		case "points_out_of":

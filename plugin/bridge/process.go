@@ -20,11 +20,18 @@ type runResult struct {
 	stdout, stderr string
 }
 
-// run is an error unless the program exits by itself, within its output limit.
-func (k *call) run(ctx context.Context, stdin *os.File, args ...string) (runResult, error) {
+// streams are a program's standard input and output. Either may be nil.
+type streams struct{ stdin, stdout *os.File }
+
+// run runs the checker, with args before those that the problem gives it.
+func (k *call) run(ctx context.Context, given streams, args ...string) (runResult, error) {
+	return k.runCommand(ctx, given, slices.Concat(k.command, args, k.args))
+}
+
+// runCommand is an error unless the program exits by itself, within its output limit.
+func (k *call) runCommand(ctx context.Context, given streams, argv []string) (runResult, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	argv := slices.Concat(k.command, args, k.args)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	overflow := func() { stop(fmt.Errorf("the checker wrote more than its limit of %d bytes", k.outputLimit)) }
 	stdout := &cappedWriter{room: k.outputLimit, overflow: overflow}
@@ -32,8 +39,11 @@ func (k *call) run(ctx context.Context, stdin *os.File, args ...string) (runResu
 	cmd.Dir = k.dir
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
-	if stdin != nil {
-		cmd.Stdin = stdin
+	if given.stdin != nil {
+		cmd.Stdin = given.stdin
+	}
+	if given.stdout != nil {
+		cmd.Stdout = given.stdout
 	}
 	cmd.WaitDelay = 200 * time.Millisecond // a child of the checker may hold its streams
 	err := cmd.Run()

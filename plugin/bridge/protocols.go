@@ -20,13 +20,16 @@ const (
 	scoredMessage   = "the problem's checker scored the output"
 )
 
-// testlib's messages often quote the answer, so they are for the jury.
 func (k *call) testlib(ctx context.Context) (checker.Verdict, error) {
-	ran, err := k.run(ctx, nil, k.input, k.output, k.answer)
+	ran, err := k.run(ctx, streams{}, k.input, k.output, k.answer)
 	if err != nil {
 		return checker.Verdict{}, err
 	}
-	var v checker.Verdict
+	return k.testlibVerdict(ran)
+}
+
+// testlibVerdict keeps testlib's message for the jury, since it often quotes the answer.
+func (k *call) testlibVerdict(ran runResult) (v checker.Verdict, err error) {
 	switch {
 	case strings.HasPrefix(ran.stderr, "partially correct ("):
 		// _pc(N) exits with N, which would otherwise pass for another verdict.
@@ -81,17 +84,21 @@ func (k *call) testlibPoints(number string) (checker.Verdict, error) {
 }
 
 func (k *call) kattis(ctx context.Context) (checker.Verdict, error) {
-	const accepted, rejected = 42, 43
-	feedback := filepath.Join(k.dir, "feedback") + string(filepath.Separator)
 	output, err := os.Open(k.output)
 	if err != nil {
 		return checker.Verdict{}, err
 	}
 	defer output.Close()
-	if err := os.Mkdir(feedback, 0o700); err != nil {
+	return k.kattisOn(ctx, streams{stdin: output})
+}
+
+func (k *call) kattisOn(ctx context.Context, given streams) (checker.Verdict, error) {
+	const accepted, rejected = 42, 43
+	feedback := cmp.Or(k.feedback, filepath.Join(k.dir, "feedback")) + string(filepath.Separator)
+	if err := os.MkdirAll(feedback, 0o700); err != nil {
 		return checker.Verdict{}, err
 	}
-	ran, err := k.run(ctx, output, k.input, k.answer, feedback)
+	ran, err := k.run(ctx, given, k.input, k.answer, feedback)
 	if err != nil {
 		return checker.Verdict{}, err
 	}
@@ -99,13 +106,16 @@ func (k *call) kattis(ctx context.Context) (checker.Verdict, error) {
 	forJury, _, juryErr := readFeedback(feedback + "judgemessage.txt")
 	points, hasPoints, pointsErr := readFeedback(feedback + "score.txt")
 	fraction, hasFraction, fractionErr := readFeedback(feedback + "score_multiplier.txt")
+	_, hasNextPass, passErr := readFeedback(feedback + "nextpass.in")
 	scored := (hasPoints || hasFraction) && k.scores != "ignore"
 	score, isNumber := scan.ParseFloat(points + fraction)
 	var v checker.Verdict
-	switch err = errors.Join(teamErr, juryErr, pointsErr, fractionErr); {
+	switch err = errors.Join(teamErr, juryErr, pointsErr, fractionErr, passErr); {
 	case err != nil:
 	case ran.status != accepted && ran.status != rejected:
 		err = fmt.Errorf("the validator exited with %d, not 42 or 43\n%s", ran.status, strings.TrimSpace(forJury+"\n"+ran.stderr))
+	case hasNextPass && ran.status == rejected && k.feedback != "":
+		err = errors.New("the validator rejected the output, and yet wrote nextpass.in")
 	case scored && k.scores == "refuse":
 		err = errors.New("the validator wrote score.txt or score_multiplier.txt, but this case is not scored")
 	case scored && ran.status == rejected:
@@ -131,7 +141,7 @@ var cmsStockMessages = map[string]string{
 
 // cms takes the first line of standard error as the contestant's message.
 func (k *call) cms(ctx context.Context) (checker.Verdict, error) {
-	ran, err := k.run(ctx, nil, k.input, k.answer, k.output)
+	ran, err := k.run(ctx, streams{}, k.input, k.answer, k.output)
 	if err != nil {
 		return checker.Verdict{}, err
 	}

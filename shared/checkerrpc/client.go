@@ -19,8 +19,9 @@ const maxResponse = 16 << 20
 
 // A Client is the host's end of a connection to one plugin.
 type Client struct {
-	rpc checkerpb.CheckerClient
-	dir string
+	rpc          checkerpb.CheckerClient
+	dir          string
+	capabilities []string
 }
 
 // A Reply is a plugin's answer to one case: a verdict, or why there is none.
@@ -34,7 +35,7 @@ func DialOptions() []grpc.DialOption {
 	return []grpc.DialOption{grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window)}
 }
 
-// Connect makes sure that the plugin behind conn can check cases. The Client
+// Connect makes sure that the plugin behind conn can check cases or hold dialogues. The Client
 // writes large data to files in dir, which must be its own and absolute.
 func Connect(ctx context.Context, conn grpc.ClientConnInterface, dir string) (*Client, error) {
 	c := &Client{rpc: checkerpb.NewCheckerClient(conn), dir: dir}
@@ -42,10 +43,17 @@ func Connect(ctx context.Context, conn grpc.ClientConnInterface, dir string) (*C
 	if err != nil {
 		return nil, fmt.Errorf("its Describe call failed: %w", err)
 	}
-	if !slices.Contains(description.GetCapabilities(), wire.CheckCapability) {
-		return nil, fmt.Errorf("it does not list the capability %q", wire.CheckCapability)
+	c.capabilities = description.GetCapabilities()
+	if !c.can(wire.CheckCapability) && !c.can(wire.InteractCapability) {
+		return nil, lacks(wire.CheckCapability)
 	}
 	return c, nil
+}
+
+func (c *Client) can(capability string) bool { return slices.Contains(c.capabilities, capability) }
+
+func lacks(capability string) error {
+	return fmt.Errorf("it does not list the capability %q", capability)
 }
 
 // Check sends cases in one call, so together they must fit in a request.
@@ -55,6 +63,9 @@ func Connect(ctx context.Context, conn grpc.ClientConnInterface, dir string) (*C
 // If the host cannot read or spool a case's data, that case's reply wraps the
 // [io/fs.PathError], and the cases after it go in another call.
 func (c *Client) Check(ctx context.Context, cases []*checker.Case, deliver func([]Reply)) error {
+	if !c.can(wire.CheckCapability) {
+		return lacks(wire.CheckCapability)
+	}
 	packer := packer{dir: c.dir}
 	defer packer.removeFiles()
 	for len(cases) > 0 {
@@ -116,25 +127,33 @@ func hasEnded(stream checkerpb.Checker_CheckClient) bool {
 	}
 }
 
-// toReplies converts the results for the request's cases from first on. It
-// cleans them again, since not every plugin is built on this SDK.
+// toReplies converts the results for the request's cases from first on.
 func toReplies(results []*checkerpb.Result, request *checkerpb.CheckRequest, first int) []Reply {
 	replies := make([]Reply, len(results))
 	for i, r := range results {
 		if r.GetOutcome() == checkerpb.Outcome_OUTCOME_ERROR {
 			replies[i] = errorReply(r, request, first+i)
-			continue
+		} else {
+			replies[i] = toReply(r)
 		}
-		replies[i].Verdict, replies[i].Err = guard.Clean(guard.Parts{
-			Outcome: checker.Outcome(r.GetOutcome()),
-			Score:   r.GetScore(),
-			Code:    r.GetCode(),
-			Message: r.GetMessage(),
-			Note:    r.GetNote(),
-			Figure:  checker.Figure{Text: r.GetFigureText(), SVG: r.GetFigureSvg()},
-		})
 	}
 	return replies
+}
+
+// toReply cleans a result again, since not every plugin is built on this SDK.
+func toReply(r *checkerpb.Result) Reply {
+	if r.GetOutcome() == checkerpb.Outcome_OUTCOME_ERROR {
+		return Reply{Err: errors.New(checker.Printable(r.GetMessage(), guard.MaxMessage))}
+	}
+	verdict, err := guard.Clean(guard.Parts{
+		Outcome: checker.Outcome(r.GetOutcome()),
+		Score:   r.GetScore(),
+		Code:    r.GetCode(),
+		Message: r.GetMessage(),
+		Note:    r.GetNote(),
+		Figure:  checker.Figure{Text: r.GetFigureText(), SVG: r.GetFigureSvg()},
+	})
+	return Reply{Verdict: verdict, Err: err}
 }
 
 // errorReply gives the checker's own error, unless a file of the case vanished during the call.
@@ -144,5 +163,5 @@ func errorReply(result *checkerpb.Result, request *checkerpb.CheckRequest, index
 	if err := checkReadable(test.GetInput(), test.GetAnswer(), c.GetOutput()); err != nil {
 		return dataFailure(err)
 	}
-	return Reply{Err: errors.New(checker.Printable(result.GetMessage(), guard.MaxMessage))}
+	return toReply(result)
 }

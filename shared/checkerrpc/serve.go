@@ -39,6 +39,7 @@ const BuiltinCommand = "__checker"
 // plugin. Started with --as testlib, kattis or cms, it judges one case as that
 // judge's checker.
 //
+// If v is a [checker.Interactor] too, the plugin also holds dialogues.
 // In a plugin, records written to [hclog.Default] appear in the host's log.
 func Serve(v checker.Validator) {
 	serve(filepath.Base(os.Args[0]), v, standalone.Args())

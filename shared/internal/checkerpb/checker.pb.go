@@ -134,7 +134,7 @@ func (*DescribeRequest) Descriptor() ([]byte, []int) {
 type DescribeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// What the plugin can do. "check" stands for the Check call.
+	// What the plugin can do. "check" stands for the Check call, and "interact" for Interact.
 	Capabilities  []string `protobuf:"bytes,2,rep,name=capabilities,proto3" json:"capabilities,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -238,6 +238,120 @@ func (x *CheckRequest) GetCases() []*Case {
 	return nil
 }
 
+type InteractRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Test  *Test                  `protobuf:"bytes,1,opt,name=test,proto3" json:"test,omitempty"`
+	// The caller wants a figure with the result.
+	Explain bool `protobuf:"varint,2,opt,name=explain,proto3" json:"explain,omitempty"`
+	// The absolute paths of two named pipes. Opening them does not block.
+	FromProgram   []byte `protobuf:"bytes,3,opt,name=from_program,json=fromProgram,proto3" json:"from_program,omitempty"`
+	ToProgram     []byte `protobuf:"bytes,4,opt,name=to_program,json=toProgram,proto3" json:"to_program,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *InteractRequest) Reset() {
+	*x = InteractRequest{}
+	mi := &file_checker_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *InteractRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*InteractRequest) ProtoMessage() {}
+
+func (x *InteractRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_checker_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use InteractRequest.ProtoReflect.Descriptor instead.
+func (*InteractRequest) Descriptor() ([]byte, []int) {
+	return file_checker_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *InteractRequest) GetTest() *Test {
+	if x != nil {
+		return x.Test
+	}
+	return nil
+}
+
+func (x *InteractRequest) GetExplain() bool {
+	if x != nil {
+		return x.Explain
+	}
+	return false
+}
+
+func (x *InteractRequest) GetFromProgram() []byte {
+	if x != nil {
+		return x.FromProgram
+	}
+	return nil
+}
+
+func (x *InteractRequest) GetToProgram() []byte {
+	if x != nil {
+		return x.ToProgram
+	}
+	return nil
+}
+
+type InteractResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Result        *Result                `protobuf:"bytes,1,opt,name=result,proto3" json:"result,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *InteractResponse) Reset() {
+	*x = InteractResponse{}
+	mi := &file_checker_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *InteractResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*InteractResponse) ProtoMessage() {}
+
+func (x *InteractResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_checker_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use InteractResponse.ProtoReflect.Descriptor instead.
+func (*InteractResponse) Descriptor() ([]byte, []int) {
+	return file_checker_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *InteractResponse) GetResult() *Result {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
 // A Test is the trusted half of a case.
 type Test struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -250,7 +364,7 @@ type Test struct {
 
 func (x *Test) Reset() {
 	*x = Test{}
-	mi := &file_checker_proto_msgTypes[3]
+	mi := &file_checker_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -262,7 +376,7 @@ func (x *Test) String() string {
 func (*Test) ProtoMessage() {}
 
 func (x *Test) ProtoReflect() protoreflect.Message {
-	mi := &file_checker_proto_msgTypes[3]
+	mi := &file_checker_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -275,7 +389,7 @@ func (x *Test) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Test.ProtoReflect.Descriptor instead.
 func (*Test) Descriptor() ([]byte, []int) {
-	return file_checker_proto_rawDescGZIP(), []int{3}
+	return file_checker_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Test) GetInput() *Data {
@@ -313,7 +427,7 @@ type Case struct {
 
 func (x *Case) Reset() {
 	*x = Case{}
-	mi := &file_checker_proto_msgTypes[4]
+	mi := &file_checker_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -325,7 +439,7 @@ func (x *Case) String() string {
 func (*Case) ProtoMessage() {}
 
 func (x *Case) ProtoReflect() protoreflect.Message {
-	mi := &file_checker_proto_msgTypes[4]
+	mi := &file_checker_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -338,7 +452,7 @@ func (x *Case) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Case.ProtoReflect.Descriptor instead.
 func (*Case) Descriptor() ([]byte, []int) {
-	return file_checker_proto_rawDescGZIP(), []int{4}
+	return file_checker_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Case) GetTest() uint32 {
@@ -374,7 +488,7 @@ type Data struct {
 
 func (x *Data) Reset() {
 	*x = Data{}
-	mi := &file_checker_proto_msgTypes[5]
+	mi := &file_checker_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -386,7 +500,7 @@ func (x *Data) String() string {
 func (*Data) ProtoMessage() {}
 
 func (x *Data) ProtoReflect() protoreflect.Message {
-	mi := &file_checker_proto_msgTypes[5]
+	mi := &file_checker_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -399,7 +513,7 @@ func (x *Data) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Data.ProtoReflect.Descriptor instead.
 func (*Data) Descriptor() ([]byte, []int) {
-	return file_checker_proto_rawDescGZIP(), []int{5}
+	return file_checker_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Data) GetContent() []byte {
@@ -426,7 +540,7 @@ type CheckResponse struct {
 
 func (x *CheckResponse) Reset() {
 	*x = CheckResponse{}
-	mi := &file_checker_proto_msgTypes[6]
+	mi := &file_checker_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -438,7 +552,7 @@ func (x *CheckResponse) String() string {
 func (*CheckResponse) ProtoMessage() {}
 
 func (x *CheckResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_checker_proto_msgTypes[6]
+	mi := &file_checker_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -451,7 +565,7 @@ func (x *CheckResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckResponse.ProtoReflect.Descriptor instead.
 func (*CheckResponse) Descriptor() ([]byte, []int) {
-	return file_checker_proto_rawDescGZIP(), []int{6}
+	return file_checker_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CheckResponse) GetResults() []*Result {
@@ -480,7 +594,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_checker_proto_msgTypes[7]
+	mi := &file_checker_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -492,7 +606,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_checker_proto_msgTypes[7]
+	mi := &file_checker_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -505,7 +619,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_checker_proto_rawDescGZIP(), []int{7}
+	return file_checker_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Result) GetOutcome() Outcome {
@@ -568,7 +682,15 @@ const file_checker_proto_rawDesc = "" +
 	"\fcapabilities\x18\x02 \x03(\tR\fcapabilities\"n\n" +
 	"\fCheckRequest\x12.\n" +
 	"\x05tests\x18\x01 \x03(\v2\x18.arbiter.checker.v1.TestR\x05tests\x12.\n" +
-	"\x05cases\x18\x02 \x03(\v2\x18.arbiter.checker.v1.CaseR\x05cases\"|\n" +
+	"\x05cases\x18\x02 \x03(\v2\x18.arbiter.checker.v1.CaseR\x05cases\"\x9b\x01\n" +
+	"\x0fInteractRequest\x12,\n" +
+	"\x04test\x18\x01 \x01(\v2\x18.arbiter.checker.v1.TestR\x04test\x12\x18\n" +
+	"\aexplain\x18\x02 \x01(\bR\aexplain\x12!\n" +
+	"\ffrom_program\x18\x03 \x01(\fR\vfromProgram\x12\x1d\n" +
+	"\n" +
+	"to_program\x18\x04 \x01(\fR\ttoProgram\"F\n" +
+	"\x10InteractResponse\x122\n" +
+	"\x06result\x18\x01 \x01(\v2\x1a.arbiter.checker.v1.ResultR\x06result\"|\n" +
 	"\x04Test\x12.\n" +
 	"\x05input\x18\x01 \x01(\v2\x18.arbiter.checker.v1.DataR\x05input\x120\n" +
 	"\x06answer\x18\x02 \x01(\v2\x18.arbiter.checker.v1.DataR\x06answer\x12\x12\n" +
@@ -599,10 +721,11 @@ const file_checker_proto_rawDesc = "" +
 	"\x12OUTCOME_UNREADABLE\x10\x03\x12\x16\n" +
 	"\x12OUTCOME_FRACTIONAL\x10\x04\x12\x12\n" +
 	"\x0eOUTCOME_SCORED\x10\x05\x12\x11\n" +
-	"\rOUTCOME_ERROR\x10\x062\xb0\x01\n" +
+	"\rOUTCOME_ERROR\x10\x062\x89\x02\n" +
 	"\aChecker\x12U\n" +
 	"\bDescribe\x12#.arbiter.checker.v1.DescribeRequest\x1a$.arbiter.checker.v1.DescribeResponse\x12N\n" +
-	"\x05Check\x12 .arbiter.checker.v1.CheckRequest\x1a!.arbiter.checker.v1.CheckResponse0\x01B<Z:github.com/arbiter/arbiter/shared/internal/checkerpbb\x06proto3"
+	"\x05Check\x12 .arbiter.checker.v1.CheckRequest\x1a!.arbiter.checker.v1.CheckResponse0\x01\x12W\n" +
+	"\bInteract\x12#.arbiter.checker.v1.InteractRequest\x1a$.arbiter.checker.v1.InteractResponse0\x01B<Z:github.com/arbiter/arbiter/shared/internal/checkerpbb\x06proto3"
 
 var (
 	file_checker_proto_rawDescOnce sync.Once
@@ -617,35 +740,41 @@ func file_checker_proto_rawDescGZIP() []byte {
 }
 
 var file_checker_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_checker_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_checker_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_checker_proto_goTypes = []any{
 	(Outcome)(0),             // 0: arbiter.checker.v1.Outcome
 	(*DescribeRequest)(nil),  // 1: arbiter.checker.v1.DescribeRequest
 	(*DescribeResponse)(nil), // 2: arbiter.checker.v1.DescribeResponse
 	(*CheckRequest)(nil),     // 3: arbiter.checker.v1.CheckRequest
-	(*Test)(nil),             // 4: arbiter.checker.v1.Test
-	(*Case)(nil),             // 5: arbiter.checker.v1.Case
-	(*Data)(nil),             // 6: arbiter.checker.v1.Data
-	(*CheckResponse)(nil),    // 7: arbiter.checker.v1.CheckResponse
-	(*Result)(nil),           // 8: arbiter.checker.v1.Result
+	(*InteractRequest)(nil),  // 4: arbiter.checker.v1.InteractRequest
+	(*InteractResponse)(nil), // 5: arbiter.checker.v1.InteractResponse
+	(*Test)(nil),             // 6: arbiter.checker.v1.Test
+	(*Case)(nil),             // 7: arbiter.checker.v1.Case
+	(*Data)(nil),             // 8: arbiter.checker.v1.Data
+	(*CheckResponse)(nil),    // 9: arbiter.checker.v1.CheckResponse
+	(*Result)(nil),           // 10: arbiter.checker.v1.Result
 }
 var file_checker_proto_depIdxs = []int32{
-	4, // 0: arbiter.checker.v1.CheckRequest.tests:type_name -> arbiter.checker.v1.Test
-	5, // 1: arbiter.checker.v1.CheckRequest.cases:type_name -> arbiter.checker.v1.Case
-	6, // 2: arbiter.checker.v1.Test.input:type_name -> arbiter.checker.v1.Data
-	6, // 3: arbiter.checker.v1.Test.answer:type_name -> arbiter.checker.v1.Data
-	6, // 4: arbiter.checker.v1.Case.output:type_name -> arbiter.checker.v1.Data
-	8, // 5: arbiter.checker.v1.CheckResponse.results:type_name -> arbiter.checker.v1.Result
-	0, // 6: arbiter.checker.v1.Result.outcome:type_name -> arbiter.checker.v1.Outcome
-	1, // 7: arbiter.checker.v1.Checker.Describe:input_type -> arbiter.checker.v1.DescribeRequest
-	3, // 8: arbiter.checker.v1.Checker.Check:input_type -> arbiter.checker.v1.CheckRequest
-	2, // 9: arbiter.checker.v1.Checker.Describe:output_type -> arbiter.checker.v1.DescribeResponse
-	7, // 10: arbiter.checker.v1.Checker.Check:output_type -> arbiter.checker.v1.CheckResponse
-	9, // [9:11] is the sub-list for method output_type
-	7, // [7:9] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	6,  // 0: arbiter.checker.v1.CheckRequest.tests:type_name -> arbiter.checker.v1.Test
+	7,  // 1: arbiter.checker.v1.CheckRequest.cases:type_name -> arbiter.checker.v1.Case
+	6,  // 2: arbiter.checker.v1.InteractRequest.test:type_name -> arbiter.checker.v1.Test
+	10, // 3: arbiter.checker.v1.InteractResponse.result:type_name -> arbiter.checker.v1.Result
+	8,  // 4: arbiter.checker.v1.Test.input:type_name -> arbiter.checker.v1.Data
+	8,  // 5: arbiter.checker.v1.Test.answer:type_name -> arbiter.checker.v1.Data
+	8,  // 6: arbiter.checker.v1.Case.output:type_name -> arbiter.checker.v1.Data
+	10, // 7: arbiter.checker.v1.CheckResponse.results:type_name -> arbiter.checker.v1.Result
+	0,  // 8: arbiter.checker.v1.Result.outcome:type_name -> arbiter.checker.v1.Outcome
+	1,  // 9: arbiter.checker.v1.Checker.Describe:input_type -> arbiter.checker.v1.DescribeRequest
+	3,  // 10: arbiter.checker.v1.Checker.Check:input_type -> arbiter.checker.v1.CheckRequest
+	4,  // 11: arbiter.checker.v1.Checker.Interact:input_type -> arbiter.checker.v1.InteractRequest
+	2,  // 12: arbiter.checker.v1.Checker.Describe:output_type -> arbiter.checker.v1.DescribeResponse
+	9,  // 13: arbiter.checker.v1.Checker.Check:output_type -> arbiter.checker.v1.CheckResponse
+	5,  // 14: arbiter.checker.v1.Checker.Interact:output_type -> arbiter.checker.v1.InteractResponse
+	12, // [12:15] is the sub-list for method output_type
+	9,  // [9:12] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_checker_proto_init() }
@@ -659,7 +788,7 @@ func file_checker_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_checker_proto_rawDesc), len(file_checker_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   8,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -29,6 +29,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	Checker_Describe_FullMethodName = "/arbiter.checker.v1.Checker/Describe"
 	Checker_Check_FullMethodName    = "/arbiter.checker.v1.Checker/Check"
+	Checker_Interact_FullMethodName = "/arbiter.checker.v1.Checker/Interact"
 )
 
 // CheckerClient is the client API for Checker service.
@@ -41,6 +42,10 @@ type CheckerClient interface {
 	// any number of responses. The host's time limit starts again with every
 	// response, so do not hold results back. A process gets one call at a time.
 	Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CheckResponse], error)
+	// Interact holds one dialogue with a contestant's program. Open both pipes,
+	// and send a response without a result: the host then starts the program.
+	// When the dialogue is over, close the pipes and send the result.
+	Interact(ctx context.Context, in *InteractRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[InteractResponse], error)
 }
 
 type checkerClient struct {
@@ -80,6 +85,25 @@ func (c *checkerClient) Check(ctx context.Context, in *CheckRequest, opts ...grp
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Checker_CheckClient = grpc.ServerStreamingClient[CheckResponse]
 
+func (c *checkerClient) Interact(ctx context.Context, in *InteractRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[InteractResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Checker_ServiceDesc.Streams[1], Checker_Interact_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[InteractRequest, InteractResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Checker_InteractClient = grpc.ServerStreamingClient[InteractResponse]
+
 // CheckerServer is the server API for Checker service.
 // All implementations must embed UnimplementedCheckerServer
 // for forward compatibility.
@@ -90,6 +114,10 @@ type CheckerServer interface {
 	// any number of responses. The host's time limit starts again with every
 	// response, so do not hold results back. A process gets one call at a time.
 	Check(*CheckRequest, grpc.ServerStreamingServer[CheckResponse]) error
+	// Interact holds one dialogue with a contestant's program. Open both pipes,
+	// and send a response without a result: the host then starts the program.
+	// When the dialogue is over, close the pipes and send the result.
+	Interact(*InteractRequest, grpc.ServerStreamingServer[InteractResponse]) error
 	mustEmbedUnimplementedCheckerServer()
 }
 
@@ -105,6 +133,9 @@ func (UnimplementedCheckerServer) Describe(context.Context, *DescribeRequest) (*
 }
 func (UnimplementedCheckerServer) Check(*CheckRequest, grpc.ServerStreamingServer[CheckResponse]) error {
 	return status.Error(codes.Unimplemented, "method Check not implemented")
+}
+func (UnimplementedCheckerServer) Interact(*InteractRequest, grpc.ServerStreamingServer[InteractResponse]) error {
+	return status.Error(codes.Unimplemented, "method Interact not implemented")
 }
 func (UnimplementedCheckerServer) mustEmbedUnimplementedCheckerServer() {}
 func (UnimplementedCheckerServer) testEmbeddedByValue()                 {}
@@ -156,6 +187,17 @@ func _Checker_Check_Handler(srv interface{}, stream grpc.ServerStream) error {
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Checker_CheckServer = grpc.ServerStreamingServer[CheckResponse]
 
+func _Checker_Interact_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(InteractRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CheckerServer).Interact(m, &grpc.GenericServerStream[InteractRequest, InteractResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Checker_InteractServer = grpc.ServerStreamingServer[InteractResponse]
+
 // Checker_ServiceDesc is the grpc.ServiceDesc for Checker service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -172,6 +214,11 @@ var Checker_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "Check",
 			Handler:       _Checker_Check_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "Interact",
+			Handler:       _Checker_Interact_Handler,
 			ServerStreams: true,
 		},
 	},

@@ -2,6 +2,7 @@
 //
 // Check takes a request's cases in order. It runs each through package guard,
 // and adds the result to a buffer that sends quick results together.
+// Interact opens a dialogue's pipes, and calls the Interactor in the same way.
 package wire
 
 import (
@@ -17,8 +18,11 @@ import (
 	"github.com/arbiter/arbiter/shared/internal/guard"
 )
 
-// CheckCapability is how Describe says that the Check call is served.
-const CheckCapability = "check"
+// The capabilities by which Describe says that a call is served.
+const (
+	CheckCapability    = "check"
+	InteractCapability = "interact"
+)
 
 // Window is the flow-control window on both sides. A fixed one spares the
 // pings with which gRPC would size it.
@@ -46,7 +50,11 @@ func (s *server) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientCon
 }
 
 func (s *server) Describe(context.Context, *checkerpb.DescribeRequest) (*checkerpb.DescribeResponse, error) {
-	return &checkerpb.DescribeResponse{Name: checker.Printable(s.name, 200), Capabilities: []string{CheckCapability}}, nil
+	capabilities := []string{CheckCapability}
+	if _, ok := s.validator.(checker.Interactor); ok {
+		capabilities = append(capabilities, InteractCapability)
+	}
+	return &checkerpb.DescribeResponse{Name: checker.Printable(s.name, 200), Capabilities: capabilities}, nil
 }
 
 func (s *server) Check(request *checkerpb.CheckRequest, stream checkerpb.Checker_CheckServer) error {

@@ -14,28 +14,48 @@ type checkerSetup struct {
 	args []string
 }
 
-// setUpChecker builds the package's own checker, if it has one, for the bridge to run.
-func (j *Judge) setUpChecker(p *Problem) (checkerSetup, error) {
-	c := p.Checker
-	args := c.Args
-	if c.Program != "" {
-		command, err := j.BuildTrusted(j.ctx, p, c.Program)
-		if err != nil {
-			return checkerSetup{}, fmt.Errorf("the checker %s cannot be built: %w", c.Program, err)
-		}
-		args = []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
-		for _, word := range command {
-			args = append(args, "command="+word)
+// setUpChecker finds the pool of the problem's checker, which for an interactive problem is its interactor.
+func (j *Judge) setUpChecker(p *Problem) (setup checkerSetup, err error) {
+	setup.args = p.Checker.Args
+	if p.Checker.Program != "" {
+		if setup.args, err = j.buildForBridge(p); err != nil {
+			return checkerSetup{}, err
 		}
 	}
-	pool := j.supervisor.Pool(c.Plugin, args, p.Limits.ValidationMemory)
-	p.pool.Store(pool)
-	return checkerSetup{pool: pool, args: args}, nil
+	poolOf := j.supervisor.Pool
+	if p.Interactive {
+		poolOf = j.supervisor.Interactors
+	}
+	setup.pool = poolOf(p.Checker.Plugin, setup.args, p.Limits.ValidationMemory)
+	p.pool.Store(setup.pool)
+	return setup, nil
+}
+
+// buildForBridge builds the package's own programs, and returns the arguments that make the bridge run them.
+func (j *Judge) buildForBridge(p *Problem) ([]string, error) {
+	c := p.Checker
+	args := []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
+	for _, program := range []struct{ role, path, option string }{{"checker", c.Program, "command="}, {"interactor", c.Interactor, "interactor="}} {
+		if program.path == "" {
+			continue
+		}
+		command, err := j.BuildTrusted(j.ctx, p, program.path)
+		if err != nil {
+			return nil, fmt.Errorf("the %s %s cannot be built: %w", program.role, program.path, err)
+		}
+		for _, word := range command {
+			args = append(args, program.option+word)
+		}
+	}
+	return args, nil
 }
 
 // argsFor returns the checker's arguments for one case.
 func (s checkerSetup) argsFor(p *Problem, c *problem.Case) []string {
 	args := s.args
+	if c.FeedbackDir != "" {
+		args = slices.Concat(args, []string{"feedback=" + c.FeedbackDir})
+	}
 	if p.Checker.Program != "" {
 		args = slices.Concat(args, []string{"scores=" + string(c.OwnScore), "--"}, p.Checker.Args)
 	}

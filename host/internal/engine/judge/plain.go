@@ -9,6 +9,7 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -27,7 +28,7 @@ func newPlainRunner(r *run) (*plainRunner, error) {
 
 func (r *plainRunner) close() { r.started.Close() }
 
-func (r *plainRunner) runCase(ctx context.Context, c *problem.Case) (result.TestResult, error) {
+func (r *plainRunner) runCase(ctx context.Context, c *problem.Case, transcript *dialogue.Transcript) (result.TestResult, error) {
 	data, err := c.Data()
 	if err != nil {
 		return result.TestResult{}, fmt.Errorf("%w: %w", errBrokenTestData, err)
@@ -37,12 +38,14 @@ func (r *plainRunner) runCase(ctx context.Context, c *problem.Case) (result.Test
 		return result.TestResult{}, err
 	}
 	defer output.Close()
-	test := result.TestResult{TimeMS: usage.CPU.Milliseconds(), MemoryKiB: usage.Memory >> 10}
-	test.Result, err = r.verdictOn(ctx, c, output.Data, usage)
+	judged, err := r.verdictOn(ctx, c, output.Data, usage)
 	if err == nil && r.problem.IsOpen(c.ID) {
-		err = r.shown.show(&test.Result, output.Data, usage)
+		err = r.shown.show(&judged, output.Data, usage)
 	}
-	return test, err
+	if err == nil && transcript != nil {
+		err = cmp.Or(transcript.RecordData(dialogue.Judge, data.Input), transcript.RecordData(dialogue.Program, output.Data))
+	}
+	return testResult(judged, usage), err
 }
 
 func (r *plainRunner) verdictOn(ctx context.Context, c *problem.Case, output checker.Data, usage sandbox.Usage) (result.Result, error) {

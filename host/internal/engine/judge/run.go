@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -96,12 +98,27 @@ func (j *Judge) newRun(p *Problem, s Submission) (*run, error) {
 // A caseRunner takes a compiled program through cases of one kind, one at a time.
 type caseRunner interface {
 	// runCase fails if the case could not be run, which is never the program's fault.
-	runCase(ctx context.Context, c *problem.Case) (result.TestResult, error)
+	// The transcript is nil unless one is wanted.
+	runCase(ctx context.Context, c *problem.Case, transcript *dialogue.Transcript) (result.TestResult, error)
 	close()
 }
 
 // newCaseRunner chooses the runner for the problem's kind of case.
-func (r *run) newCaseRunner() (caseRunner, error) { return newPlainRunner(r) }
+func (r *run) newCaseRunner() (cases caseRunner, err error) {
+	if r.problem.Interactive {
+		cases, err = newInteractiveRunner(r)
+	} else {
+		cases, err = newPlainRunner(r)
+	}
+	if r.problem.MultiPass {
+		cases = &multiPassRunner{run: r, passes: cases}
+	}
+	return cases, err
+}
+
+func testResult(r result.Result, usage sandbox.Usage) result.TestResult {
+	return result.TestResult{Result: r, TimeMS: usage.CPU.Milliseconds(), MemoryKiB: usage.Memory >> 10}
+}
 
 // execute takes the program through the cases. It fails only if ctx ends or the judge is closed.
 func (r *run) execute(ctx context.Context) (result.Result, error) {
@@ -198,7 +215,14 @@ func (r *run) open() (*runner.Program, error) {
 		Disk:            programDisk,
 		Processes:       programProcesses,
 	}
+	if r.problem.Interactive {
+		spec.Limits.Excusable = r.checkerTime()
+	}
 	return r.judge.runner.Open(spec)
+}
+
+func (r *run) checkerTime() time.Duration {
+	return cmp.Or(r.judge.options.CheckerTimeout, r.problem.Limits.ValidationTime)
 }
 
 // admit refuses a source that is too long, or in a language that the problem does not take.
@@ -221,7 +245,14 @@ func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) 
 		c = new(*c) // the problem's own is shared
 		c.ValidatorArgs = slices.Concat(c.ValidatorArgs, r.checkerArgs)
 	}
-	test, err := awaited(r.judge, func() (result.TestResult, error) { return cases.runCase(ctx, c) })
+	var transcript *dialogue.Transcript
+	if (r.problem.Interactive || r.problem.MultiPass) && r.problem.IsOpen(c.ID) {
+		transcript = new(dialogue.Transcript)
+	}
+	test, err := awaited(r.judge, func() (result.TestResult, error) { return cases.runCase(ctx, c, transcript) })
+	if transcript != nil {
+		test.Transcript = r.shown.admit(test.Verdict, transcript.String())
+	}
 	if err == nil && r.progress != nil {
 		reported := test
 		reported.Figure = nil

@@ -31,6 +31,21 @@ func (b streamBudget) show(r *result.Result, stdout checker.Data, usage sandbox.
 	return nil
 }
 
+// showText is show for a standard output that is an excerpt already.
+func (b streamBudget) showText(r *result.Result, stdout string, usage sandbox.Usage) {
+	r.Stdout = b.admit(r.Verdict, stdout)
+	r.Stderr = b.admit(r.Verdict, checker.Printable(usage.Stderr, result.MaxText))
+}
+
+// admit returns text if there is room for it, and otherwise the line that says that it is cut.
+func (b streamBudget) admit(verdict result.Verdict, text string) *string {
+	if b[verdict] >= shownPerVerdict {
+		return new(result.Cut(int64(len(text))))
+	}
+	b[verdict] += len(text)
+	return &text
+}
+
 // showStreams gives r the start of standard output, and the sandbox's excerpt of standard error.
 func showStreams(r *result.Result, stdout checker.Data, limit int, usage sandbox.Usage) error {
 	printed, err := result.Excerpt(stdout, limit)

@@ -23,6 +23,10 @@ type Case struct {
 	AcceptScore, RejectScore float64
 	OwnScore                 ScoreRule
 
+	// FeedbackDir is set only on the copy of a case that is one of its passes.
+	// It is where the validator leaves files for the next.
+	FeedbackDir string
+
 	// Data returns the input and the answer. It remembers small ones.
 	Data func() (TestData, error)
 }

@@ -17,14 +17,19 @@ func Excerpt(data checker.Data, limit int) (string, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", err
 	}
-	if n <= limit {
-		return checker.Printable(string(start[:n]), limit), nil
+	return ExcerptOf(start[:n], data.Size(), limit), nil
+}
+
+// ExcerptOf is Excerpt for a stream of size bytes, of which start holds up to limit+1.
+func ExcerptOf(start []byte, size int64, limit int) string {
+	if len(start) <= limit {
+		return checker.Printable(string(start), limit)
 	}
 	end := limit
 	for end > max(0, limit-utf8.UTFMax) && !utf8.RuneStart(start[end]) {
 		end--
 	}
-	return checker.Printable(string(start[:end]), limit) + "\n" + Cut(data.Size()-int64(end)), nil
+	return checker.Printable(string(start[:end]), limit) + "\n" + Cut(size-int64(end))
 }
 
 // Cut returns the line that stands for so many bytes of a stream, or "" for none.

@@ -82,14 +82,24 @@ func (r *Runner) Open(spec sandbox.Spec) (*Program, error) {
 }
 
 // Run runs the program when a core is free. An error is never the program's fault.
-func (p *Program) Run(ctx context.Context, run sandbox.Run) (sandbox.Usage, error) {
+func (p *Program) Run(ctx context.Context, run sandbox.Run) (usage sandbox.Usage, err error) {
+	err = p.WithCore(ctx, func(box *sandbox.Box) error {
+		usage, err = box.Run(ctx, run)
+		return err
+	})
+	return usage, err
+}
+
+// WithCore waits for a core, and holds it during work. A program and its interactor
+// take turns, so they share one, and neither is started while the other cannot be.
+func (p *Program) WithCore(ctx context.Context, work func(*sandbox.Box) error) error {
 	select {
 	case p.runner.cores <- struct{}{}:
 		defer func() { <-p.runner.cores }()
+		return work(p.box)
 	case <-ctx.Done():
-		return sandbox.Usage{}, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
-	return p.box.Run(ctx, run)
 }
 
 // Close ends the program's box.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 
@@ -148,6 +149,9 @@ func (b *Box) converse(ctx context.Context, run Run) (Usage, error) {
 	}
 	_ = l.channel.send(order{Args: run.Args}, streams.forLauncher...) // a launcher that has died shows below
 	streams.handOver()
+	if run.Link != nil {
+		defer l.follow(run.Link)()
+	}
 
 	hungUp := make(chan struct{})
 	disarm := context.AfterFunc(ctx, func() {
@@ -181,4 +185,29 @@ func (b *Box) converse(ctx context.Context, run Run) (Usage, error) {
 		r.Usage.Exceeded = OutputLimit
 	}
 	return r.Usage, nil
+}
+
+// follow passes a link's words on to the launcher, until end is called.
+func (l *launcherProcess) follow(link *Link) (end func()) {
+	ended := make(chan struct{})
+	var following sync.WaitGroup
+	following.Go(func() {
+		for {
+			select {
+			case excused := <-link.Excuses:
+				if excused > 0 {
+					_ = l.channel.send(order{Excused: excused})
+				}
+			case <-link.Stop:
+				_ = l.channel.send(order{Stop: true})
+				return
+			case <-ended:
+				return
+			}
+		}
+	})
+	return func() {
+		close(ended)
+		following.Wait() // or a late word would reach the next run
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -28,6 +29,7 @@ func Launch() {
 // A job is a run that the launcher has been ordered to make.
 type job struct {
 	ctx     context.Context // ends when the run must stop
+	excused *atomic.Int64   // the nanoseconds that its partner has taken
 	args    []string
 	streams []int
 	keep    *os.File // nil unless the setup keeps files
@@ -75,10 +77,15 @@ func closeInheritedOnExec() {
 func (s *setup) takeOrders(c channel, jobs chan<- job) {
 	defer close(jobs)
 	stopLatest := func() {}
+	excused := new(atomic.Int64)
 	for {
 		var o order
 		descriptors, err := c.receive(&o)
-		stopLatest() // whatever came: a run has ended before the next is ordered
+		if o.Excused > 0 {
+			excused.Store(int64(o.Excused))
+			continue
+		}
+		stopLatest() // whatever else came: a run has ended before the next is ordered
 		if err != nil {
 			return
 		}
@@ -87,7 +94,8 @@ func (s *setup) takeOrders(c channel, jobs chan<- job) {
 		}
 		ctx, stop := context.WithCancel(context.Background())
 		stopLatest = stop
-		j := job{ctx: ctx, args: o.Args, streams: descriptors[:3]}
+		excused = new(atomic.Int64)
+		j := job{ctx: ctx, excused: excused, args: o.Args, streams: descriptors[:3]}
 		if s.Keep {
 			j.keep = os.NewFile(uintptr(descriptors[3]), "kept files")
 		}
@@ -112,7 +120,7 @@ func (s *setup) execute(j job, cells *cellMaker) (report, error) {
 	if err == nil {
 		cells.prepareNext()
 		var r report
-		if r, err = watchUntilEnd(j.ctx, p, s.Limits); err == nil {
+		if r, err = watchUntilEnd(j, p, s.Limits); err == nil {
 			return s.complete(r, j, c)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,12 +34,14 @@ type folder struct {
 	Size int64
 }
 
-// An order is every later message: either a run, or the word to stop the latest.
+// An order is every later message: a run, or a word on the latest.
 // A run comes with its three streams, then a pipe for the files to keep and its
 // cgroup, if the setup has those.
 type order struct {
 	Args []string
 	Stop bool
+	// Excused is the whole time that the run's partner has taken so far.
+	Excused time.Duration
 }
 
 // A report is the launcher's answer to a run.

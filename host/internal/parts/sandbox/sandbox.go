@@ -15,6 +15,7 @@ package sandbox
 import (
 	"errors"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -50,6 +51,16 @@ type Run struct {
 	Args   []string  // follow the command
 	Stdin  io.Reader // the program gets a copy; nil for none
 	Stdout io.Writer // if nil, standard output joins standard error
+	Link   *Link     // if set, it takes the place of Stdin and Stdout
+}
+
+// A Link connects a run to a partner that it talks with.
+type Link struct {
+	Stdin, Stdout *os.File
+	// Excuses carries the whole time that the partner has taken so far, which the program may sleep on top of its limit.
+	Excuses <-chan time.Duration
+	// Stop is closed to end the run.
+	Stop <-chan struct{}
 }
 
 // Limits bound a run. Sizes are in bytes.
@@ -58,8 +69,10 @@ type Limits struct {
 	// Wall bounds the time spent computing or asleep. Waiting for a core is neither.
 	Wall time.Duration
 	// GiveUp is the time by the clock after which the run ends with [ErrTooBusy].
-	// If it is 0, it is ten times Wall and half a minute.
+	// If it is 0, it is ten times Wall, half a minute, and Excusable.
 	GiveUp time.Duration
+	// Excusable is the most time that the partner of a [Link] may take.
+	Excusable time.Duration
 
 	Memory int64
 	Output int64 // of standard output, and of any one file
@@ -73,7 +86,7 @@ func (l Limits) giveUp() time.Duration {
 	if l.GiveUp > 0 {
 		return l.GiveUp
 	}
-	return 10*l.Wall + 30*time.Second
+	return 10*l.Wall + 30*time.Second + l.Excusable
 }
 
 // A Limit names one of the Limits.

@@ -48,20 +48,15 @@ type output struct {
 // openStreams returns streams to close even if it fails.
 func (b *Box) openStreams(run Run) (*streams, error) {
 	s := &streams{limits: b.spec.Limits}
-	stdin, err := b.sandbox.inputFile(run.Stdin)
-	if err != nil {
-		return s, fmt.Errorf("the program's input cannot be prepared: %w", err)
-	}
-	s.forLauncher = append(s.forLauncher, stdin)
-	if run.Stdout != nil {
-		err = errors.Join(s.addOutput(run.Stdout), s.addOutput(&s.stderr))
-	} else if err = s.addOutput(&s.stderr); err == nil {
-		s.forLauncher = append(s.forLauncher, s.forLauncher[1])
+	var err error
+	if run.Link != nil {
+		err = s.addLink(run.Link)
+	} else {
+		err = s.addOwn(b.sandbox, run)
 	}
 	if err != nil {
 		return s, err
 	}
-	s.stdoutSize = &s.outputs[0].size
 	if b.spec.Keep != "" {
 		if err := s.addKeep(b.spec.Keep); err != nil {
 			return s, err
@@ -71,6 +66,39 @@ func (b *Box) openStreams(run Run) (*streams, error) {
 		return s, s.addCgroup(b.mode.cgroups)
 	}
 	return s, nil
+}
+
+// addOwn adds the three standard streams of a run that the host feeds and reads.
+func (s *streams) addOwn(sandbox *Sandbox, run Run) error {
+	stdin, err := sandbox.inputFile(run.Stdin)
+	if err != nil {
+		return fmt.Errorf("the program's input cannot be prepared: %w", err)
+	}
+	s.forLauncher = append(s.forLauncher, stdin)
+	if run.Stdout != nil {
+		err = errors.Join(s.addOutput(run.Stdout), s.addOutput(&s.stderr))
+	} else if err = s.addOutput(&s.stderr); err == nil {
+		s.forLauncher = append(s.forLauncher, s.forLauncher[1])
+	}
+	if err == nil {
+		s.stdoutSize = &s.outputs[0].size
+	}
+	return err
+}
+
+// addLink adds those of a run that talks with a partner. Only standard error comes to the host.
+func (s *streams) addLink(link *Link) error {
+	for _, file := range []*os.File{link.Stdin, link.Stdout} {
+		fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+		if err != nil {
+			return err
+		}
+		s.forLauncher = append(s.forLauncher, fd)
+		growPipe(fd, pipeSize)
+		_ = unix.Fchmod(fd, 0o666) // as in addOutput
+	}
+	s.stdoutSize = new(int64)
+	return s.addOutput(&s.stderr)
 }
 
 func (s *streams) addOutput(to io.Writer) error {

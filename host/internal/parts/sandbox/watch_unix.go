@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -43,6 +44,7 @@ func (e exit) peakMemory() int64 { return int64(e.rusage.Maxrss) * maxRSSUnit } 
 type watch struct {
 	program *program
 	limits  Limits
+	excused *atomic.Int64 // nanoseconds of sleep that do not count
 
 	mu     sync.Mutex
 	report report
@@ -50,11 +52,11 @@ type watch struct {
 	isOver bool // the program has ended or must, so whatever is left of it is killed
 }
 
-func watchUntilEnd(ctx context.Context, p *program, limits Limits) (report, error) {
-	w := &watch{program: p, limits: limits}
+func watchUntilEnd(j job, p *program, limits Limits) (report, error) {
+	w := &watch{program: p, limits: limits, excused: j.excused}
 	done := make(chan struct{})
 	var polling sync.WaitGroup
-	polling.Go(func() { w.pollUntil(ctx, done) })
+	polling.Go(func() { w.pollUntil(j.ctx, done) })
 	err := p.reapAll(w.noteEnd)
 	close(done)
 	polling.Wait()
@@ -124,7 +126,7 @@ func (w *watch) note(s sample) {
 	u := &w.report.Usage
 	u.CPU = max(u.CPU, s.cpu)
 	u.Memory = max(u.Memory, s.memory)
-	u.Wall = u.CPU + w.asleep
+	u.Wall = u.CPU + max(0, w.asleep-time.Duration(w.excused.Load()))
 	switch {
 	case u.Exceeded != "":
 	case s.exceeded != "":

@@ -14,6 +14,8 @@
 //  4. After a failed call the process is killed, and the unanswered jobs are
 //     tried singly on a new one, so that only the job at fault fails.
 //
+// A dialogue (dialogue.go) is a job that has a process to itself, and is tried once.
+//
 // A process ends when it has long been idle, when its pool's last user calls
 // [Pool.Release], or at [Supervisor.Close].
 package supervisor
@@ -51,8 +53,9 @@ type Job struct {
 	Verdict checker.Verdict
 	Err     error
 
-	ctx  context.Context
-	done chan struct{}
+	dialogue *Dialogue // nil for a check
+	ctx      context.Context
+	done     chan struct{}
 }
 
 // Done is closed when the job has its verdict or error.
@@ -92,6 +95,7 @@ type Supervisor struct {
 type poolKey struct {
 	checker, args string
 	memory        int64
+	interactors   bool
 }
 
 // New returns a Supervisor that keeps its files in dir, if that is short enough for sockets.
@@ -116,7 +120,15 @@ func New(finder Finder, dir *scratch.Dir, log hclog.Logger) (*Supervisor, error)
 // checker hangs holds up no other. Each call counts as one use, which
 // [Pool.Release] gives back.
 func (s *Supervisor) Pool(name string, args []string, memory int64) *Pool {
-	key := poolKey{name, strings.Join(args, "\x00"), memory}
+	return s.pool(poolKey{checker: name, args: strings.Join(args, "\x00"), memory: memory})
+}
+
+// Interactors is Pool for dialogues, which get processes of their own so that they hold up no check.
+func (s *Supervisor) Interactors(name string, args []string, memory int64) *Pool {
+	return s.pool(poolKey{checker: name, args: strings.Join(args, "\x00"), memory: memory, interactors: true})
+}
+
+func (s *Supervisor) pool(key poolKey) *Pool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	pool := s.pools[key]

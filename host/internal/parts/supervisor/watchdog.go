@@ -3,6 +3,7 @@ package supervisor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 )
@@ -67,7 +68,7 @@ func (w *watchdog) poll() {
 	case abandoned && now.Sub(w.abandonedAt) >= w.grace:
 		w.cancel(errAbandoned)
 	case !now.Before(w.deadline):
-		w.cancel(ErrTimedOut)
+		w.cancel(fmt.Errorf("%w: no verdict in %v", ErrTimedOut, w.job.Timeout))
 	default:
 		w.timer.Reset(min(pollInterval, w.deadline.Sub(now)))
 	}

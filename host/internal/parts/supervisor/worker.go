@@ -36,7 +36,11 @@ func (w *worker) work() {
 		if batch == nil {
 			return
 		}
-		w.run(batch)
+		if job := batch[0]; job.dialogue != nil { // it is alone, since only checks raise the limit
+			job.finish(w.interact(job))
+		} else {
+			w.run(batch)
+		}
 	}
 }
 
@@ -123,7 +127,7 @@ func (w *worker) call(batch []*Job) (unanswered []*Job, err error) {
 	})
 	watchdog.stop()
 	if err != nil {
-		return unanswered, w.discardProcess(err, context.Cause(ctx), unanswered[0])
+		return unanswered, w.discardProcess(err, context.Cause(ctx))
 	}
 	w.limit = nextLimit(len(batch), time.Since(began))
 	return nil, nil
@@ -135,9 +139,9 @@ func nextLimit(cases int, took time.Duration) int {
 	return int(max(1, min(maxBatch, fitting)))
 }
 
-// discardProcess kills the process of a call that failed at job, and says why
-// it failed. The cause is not nil if the host itself ended the call.
-func (w *worker) discardProcess(err, cause error, job *Job) error {
+// discardProcess kills the process of a call that failed, and says why it
+// failed. The cause is not nil if the host itself ended the call.
+func (w *worker) discardProcess(err, cause error) error {
 	failed := w.process
 	w.process = nil
 	switch {
@@ -150,7 +154,7 @@ func (w *worker) discardProcess(err, cause error, job *Job) error {
 		return errAbandoned
 	case errors.Is(cause, ErrTimedOut):
 		failed.kill()
-		err = fmt.Errorf("%w: no verdict in %v", ErrTimedOut, job.Timeout)
+		err = cause
 	default:
 		err = fmt.Errorf("%w: %s", ErrCrashed, failed.diagnose(err))
 	}

@@ -1,0 +1,90 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/grade"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
+	"github.com/arbiter/arbiter/host/internal/parts/runner"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
+	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/checkerrpc"
+)
+
+// An interactiveRunner has a program talk with the problem's interactor, which alone sees the input.
+type interactiveRunner struct {
+	*run
+	started *runner.Program
+}
+
+func newInteractiveRunner(r *run) (*interactiveRunner, error) {
+	started, err := r.open()
+	return &interactiveRunner{run: r, started: started}, err
+}
+
+func (r *interactiveRunner) close() { r.started.Close() }
+
+func (r *interactiveRunner) runCase(ctx context.Context, c *problem.Case, transcript *dialogue.Transcript) (result.TestResult, error) {
+	data, err := c.Data()
+	if err != nil {
+		return result.TestResult{}, fmt.Errorf("%w: %w", errBrokenTestData, err)
+	}
+	setup, err := r.problem.checker.Get(ctx)
+	if err != nil {
+		return result.TestResult{Result: caseError(r.problem, c, result.CodeCheckerUnavailable, err)}, r.judge.interruption(ctx)
+	}
+	test := checker.Case{Input: data.Input, Answer: data.Answer, Args: setup.argsFor(r.problem, c), Explain: r.explain}
+	ending, err := r.hold(ctx, c, dialogue.Dialogue{
+		Transcript:     transcript,
+		InteractorTime: r.checkerTime(),
+		Interactor: func(ctx context.Context, pipes checkerrpc.Pipes, opened func(pid int)) (checker.Verdict, error) {
+			return setup.pool.Interact(ctx, supervisor.Dialogue{Case: test, Pipes: pipes, Opened: opened})
+		},
+	})
+	if err = cmp.Or(err, r.judge.interruption(ctx)); err != nil {
+		return result.TestResult{}, err
+	}
+	judged := testResult(r.verdictOn(c, ending), ending.Usage)
+	if transcript != nil {
+		r.shown.showText(&judged.Result, transcript.Printed(), ending.Usage)
+	}
+	return judged, nil
+}
+
+// hold gives a dialogue its folder, its program and its core.
+func (r *interactiveRunner) hold(ctx context.Context, c *problem.Case, d dialogue.Dialogue) (ending dialogue.Ending, err error) {
+	if d.Dir, err = r.judge.scratch.MkdirTemp("dialogue"); err != nil {
+		return ending, unwritableFolder(err)
+	}
+	defer os.RemoveAll(d.Dir)
+	err = r.started.WithCore(ctx, func(box *sandbox.Box) error {
+		d.Program = func(ctx context.Context, link *sandbox.Link) (sandbox.Usage, error) {
+			return box.Run(ctx, sandbox.Run{Args: c.ProgramArgs, Link: link})
+		}
+		ending, err = d.Hold(ctx)
+		return err
+	})
+	return ending, err
+}
+
+func (r *interactiveRunner) verdictOn(c *problem.Case, ending dialogue.Ending) result.Result {
+	switch err := ending.InteractorErr; {
+	case err != nil:
+		return caseError(r.problem, c, CodeOf(err, result.CodeCheckerError), err)
+	case !ending.ProgramFailed:
+		return grade.Case(r.problem.Problem, c, ending.Verdict)
+	}
+	failed := r.failure(c, ending.Usage)
+	if ending.BothWaited {
+		failed.Message = fmt.Sprintf("the program and the judge were both waiting after %v; does the program flush its output after each line?",
+			ending.Usage.Wall.Round(100*time.Millisecond))
+	}
+	return failed
+}

@@ -1,0 +1,77 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// nextInputName is the file by which a validator asks for another pass.
+const nextInputName = "nextpass.in"
+
+// A multiPassRunner runs a program again for as long as the validator gives it a new input.
+// Each pass is a case of another runner, so it has its own limits and finds nothing of the last.
+type multiPassRunner struct {
+	*run
+	passes caseRunner
+}
+
+func (r *multiPassRunner) close() { r.passes.close() }
+
+func (r *multiPassRunner) runCase(ctx context.Context, c *problem.Case, transcript *dialogue.Transcript) (result.TestResult, error) {
+	dir, err := r.judge.scratch.MkdirTemp("passes")
+	if err != nil {
+		return result.TestResult{}, unwritableFolder(err)
+	}
+	defer os.RemoveAll(dir)
+	pass := *c
+	pass.FeedbackDir = filepath.Join(dir, "feedback")
+	var judged result.TestResult
+	for number := 1; ; number++ {
+		latest, err := r.passes.runCase(ctx, &pass, transcript)
+		if err != nil {
+			return latest, err
+		}
+		judged = result.TestResult{Result: latest.Result, TimeMS: max(judged.TimeMS, latest.TimeMS), MemoryKiB: max(judged.MemoryKiB, latest.MemoryKiB)}
+		input := filepath.Join(dir, fmt.Sprint(number, ".in"))
+		err = os.Rename(filepath.Join(pass.FeedbackDir, nextInputName), input)
+		if errors.Is(err, fs.ErrNotExist) || !wasChecked(latest.Verdict) {
+			judged.Message = fmt.Sprintf("pass %d: %s", number, judged.Message)
+			return judged, nil
+		}
+		if err == nil && number >= r.problem.Limits.Passes {
+			err = fmt.Errorf("the validator asked for more than the %d passes that validation_passes allows", number)
+		}
+		if err == nil {
+			pass.Data, err = withInput(c, input)
+		}
+		if err != nil {
+			judged.Result = caseError(r.problem, c, result.CodeCheckerError, err)
+			return judged, nil
+		}
+		if transcript != nil {
+			transcript.NextPass()
+		}
+	}
+}
+
+// wasChecked reports whether a verdict is the validator's. Otherwise it stands, whatever that has asked for.
+func wasChecked(v result.Verdict) bool { return v == result.AC || v == result.PC || v == result.WA }
+
+// withInput returns the data of a case with another input.
+func withInput(c *problem.Case, path string) (func() (problem.TestData, error), error) {
+	input, err := checker.File(path)
+	return func() (problem.TestData, error) {
+		data, err := c.Data()
+		data.Input = input
+		return data, err
+	}, err
+}

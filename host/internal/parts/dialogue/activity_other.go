@@ -1,0 +1,5 @@
+//go:build !linux
+
+package dialogue
+
+func activityOf(int, *wiring) activity { return unseen }

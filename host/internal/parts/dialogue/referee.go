@@ -1,0 +1,187 @@
+package dialogue
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const (
+	lookInterval = 20 * time.Millisecond
+	// hopTime is the most of the program's sleep that is put down to the host's relaying one write.
+	hopTime = time.Millisecond
+	// blindGrace is the time to finish that an interactor gets, where its activity cannot be seen.
+	blindGrace = time.Second
+)
+
+// An activity is what an interactor is doing at some moment.
+type activity int
+
+const (
+	unseen  activity = iota // this machine does not say
+	busy                    // computing, or asleep for reasons of its own
+	reading                 // it has read everything, and waits for more
+	writing                 // it waits for the program to read
+)
+
+// A referee follows one dialogue. All of it runs on one goroutine.
+type referee struct {
+	Dialogue
+	wires  *wiring
+	ending Ending
+
+	interactorPID  int // 0 until it has opened the pipes
+	interactorRuns bool
+	stopInteractor context.CancelCauseFunc
+	lastSeen       activity
+	interactorTook time.Duration
+	hasSentEOF     bool
+
+	programRuns    bool
+	programEndedAt time.Time
+	stopProgram    chan struct{}
+	excused        time.Duration
+	excuses        chan time.Duration
+}
+
+// An outcome is what one side's function returned.
+type outcome[T any] struct {
+	value T
+	err   error
+}
+
+func inBackground[T any](work func() (T, error)) <-chan outcome[T] {
+	done := make(chan outcome[T], 1)
+	go func() {
+		value, err := work()
+		done <- outcome[T]{value, err}
+	}()
+	return done
+}
+
+func newReferee(d Dialogue, wires *wiring) *referee {
+	return &referee{Dialogue: d, wires: wires, stopProgram: make(chan struct{}), excuses: make(chan time.Duration, 1)}
+}
+
+func (r *referee) oversee(ctx context.Context) (ending Ending, err error) {
+	interactorCtx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r.stopInteractor = stop
+	r.interactorRuns = true
+	opened := make(chan int)
+	interactorEnd := inBackground(func() (checker.Verdict, error) {
+		return r.Interactor(interactorCtx, r.wires.paths, func(pid int) { opened <- pid })
+	})
+	var programEnd <-chan outcome[sandbox.Usage]
+	ticker := time.NewTicker(lookInterval)
+	defer ticker.Stop()
+	for looked := time.Now(); r.interactorRuns || r.programRuns; {
+		select {
+		case r.interactorPID = <-opened:
+			r.interactorTook = 0 // starting a plugin is not the interactor's work
+			r.programRuns = true
+			link := &sandbox.Link{Stdin: r.wires.stdin, Stdout: r.wires.stdout, Excuses: r.excuses, Stop: r.stopProgram}
+			programEnd = inBackground(func() (sandbox.Usage, error) { return r.Program(ctx, link) })
+		case end := <-interactorEnd:
+			r.noteInteractorEnd(end)
+		case end := <-programEnd:
+			if err = end.err; err != nil {
+				stop(err)
+			}
+			r.noteProgramEnd(end.value)
+		case <-ticker.C:
+			r.look(time.Since(looked))
+			looked = time.Now()
+		}
+	}
+	// A rejection stands only if it came from what the program wrote, and not from the end of that.
+	r.ending.ProgramFailed = !r.ending.Usage.Succeeded() && (r.hasSentEOF || !isRejection(r.ending.Verdict))
+	return r.ending, err
+}
+
+func isRejection(v checker.Verdict) bool {
+	return v.Outcome() == checker.Rejected || v.Outcome() == checker.Unreadable
+}
+
+func (r *referee) noteInteractorEnd(end outcome[checker.Verdict]) {
+	r.interactorRuns = false
+	r.ending.Verdict = end.value
+	r.ending.InteractorErr = end.err
+	if end.err != nil || isRejection(end.value) {
+		close(r.stopProgram) // nothing that it does now can matter
+	}
+	r.wires.interactorEnded()
+}
+
+func (r *referee) noteProgramEnd(usage sandbox.Usage) {
+	r.programRuns = false
+	r.programEndedAt = time.Now()
+	r.ending.Usage = usage
+	r.ending.BothWaited = usage.Exceeded == sandbox.WallLimit && r.interactorRuns && r.lastSeen != busy
+	r.lastSeen = busy // what it was doing before the program's last words says nothing now
+	r.wires.programEnded()
+	if usage.Succeeded() && r.interactorRuns {
+		r.sendEOF()
+	}
+}
+
+func (r *referee) sendEOF() {
+	r.hasSentEOF = true
+	r.wires.endInteractorsInput()
+}
+
+// look charges the time since the last look to whoever is taking it.
+func (r *referee) look(interval time.Duration) {
+	relayed := min(interval, time.Duration(r.wires.takeHops())*hopTime)
+	if !r.interactorRuns {
+		r.excuse(relayed)
+		return
+	}
+	isDelivered := r.wires.hasDeliveredOutput() // asked first, so that what is seen next comes after it
+	seen := busy
+	if r.interactorPID != 0 && !r.hasSentEOF {
+		seen = activityOf(r.interactorPID, r.wires)
+	}
+	if seen == busy {
+		r.chargeInteractor(interval)
+	} else {
+		r.excuse(relayed)
+	}
+	if hasFailed := !r.programEndedAt.IsZero() && !r.hasSentEOF; hasFailed && r.wantsMore(seen, isDelivered) {
+		r.sendEOF()
+	}
+	r.lastSeen = seen
+}
+
+// wantsMore reports whether the interactor cannot decide from what a failed program wrote.
+// It takes two looks, since one at many threads is not of a single moment.
+func (r *referee) wantsMore(seen activity, isDelivered bool) bool {
+	if seen == unseen {
+		return time.Since(r.programEndedAt) > blindGrace
+	}
+	return isDelivered && seen == reading && r.lastSeen == reading
+}
+
+func (r *referee) chargeInteractor(interval time.Duration) {
+	r.interactorTook += interval
+	if r.interactorTook > r.InteractorTime {
+		r.stopInteractor(fmt.Errorf("%w: the interactor gave no verdict in %v of its own time", supervisor.ErrTimedOut, r.InteractorTime))
+	}
+	r.excuse(interval)
+}
+
+// excuse lets the program sleep so much longer.
+func (r *referee) excuse(interval time.Duration) {
+	if !r.programRuns || interval == 0 {
+		return
+	}
+	r.excused += interval
+	select {
+	case r.excuses <- r.excused:
+	default: // the next one will include it
+	}
+}

@@ -1,0 +1,137 @@
+package dialogue
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/arbiter/arbiter/shared/checkerrpc"
+)
+
+// relayGrace is how long a transcript waits for a pipe that some stray child of the interactor keeps open.
+const relayGrace = time.Second
+
+// A wiring is the pipes of one dialogue.
+type wiring struct {
+	paths                  checkerrpc.Pipes
+	fromProgram, toProgram pipe     // the host's own ends of those, which keep them open
+	stdin, stdout          *os.File // the program's ends
+
+	transcript *Transcript // nil if the program's ends are those of the named pipes
+	relays     sync.WaitGroup
+	hops       atomic.Int64 // writes that have been relayed
+	delivered  atomic.Bool  // the relay has passed on all of the program's output
+
+	files []*os.File
+	err   error // the first fault in opening one
+}
+
+type pipe struct{ reader, writer *os.File }
+
+// connect returns a wiring to close even if it fails.
+func connect(dir string, transcript *Transcript) (*wiring, error) {
+	w := &wiring{transcript: transcript}
+	w.paths = checkerrpc.Pipes{FromProgram: filepath.Join(dir, "from-program"), ToProgram: filepath.Join(dir, "to-program")}
+	w.fromProgram = w.namedPipe(w.paths.FromProgram)
+	w.toProgram = w.namedPipe(w.paths.ToProgram)
+	// These are opened anew, since a program may change the flags of its ends.
+	w.stdin = w.keep(openEnd(w.paths.ToProgram, os.O_RDONLY))
+	w.stdout = w.keep(openEnd(w.paths.FromProgram, os.O_WRONLY))
+	if transcript != nil {
+		w.interpose()
+	}
+	return w, w.err
+}
+
+func (w *wiring) keep(file *os.File, err error) *os.File {
+	w.files = append(w.files, file)
+	w.err = cmp.Or(w.err, err)
+	return file
+}
+
+func (w *wiring) namedPipe(path string) pipe {
+	w.err = cmp.Or(w.err, makeNamedPipe(path))
+	reader := w.keep(openEnd(path, os.O_RDONLY))
+	return pipe{reader, w.keep(openEnd(path, os.O_WRONLY))}
+}
+
+func (w *wiring) plainPipe() pipe {
+	reader, writer, err := os.Pipe()
+	return pipe{w.keep(reader, err), w.keep(writer, err)}
+}
+
+// interpose puts the host between the program and the named pipes.
+func (w *wiring) interpose() {
+	input := w.plainPipe()
+	output := w.plainPipe()
+	if w.err != nil {
+		return
+	}
+	fromInteractor, toInteractor := w.stdin, w.stdout
+	w.stdin, w.stdout = input.reader, output.writer
+	w.relays.Go(func() { w.relay(Judge, fromInteractor, input.writer) })
+	w.relays.Go(func() {
+		w.relay(Program, output.reader, toInteractor)
+		w.delivered.Store(true)
+	})
+}
+
+// relay records each write before it passes it on, so that no reply comes before its question.
+func (w *wiring) relay(side Side, from, to *os.File) {
+	defer to.Close()
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := from.Read(buffer)
+		if err != nil {
+			return
+		}
+		w.transcript.Record(side, buffer[:n])
+		w.hops.Add(1)
+		_, _ = to.Write(buffer[:n]) // it fails once the program has ended
+	}
+}
+
+func (w *wiring) takeHops() int64 { return w.hops.Swap(0) }
+
+// hasDeliveredOutput reports whether all that an ended program wrote has reached the named pipe.
+func (w *wiring) hasDeliveredOutput() bool { return w.transcript == nil || w.delivered.Load() }
+
+// programEnded lets the interactor write on without blocking.
+func (w *wiring) programEnded() {
+	_ = w.stdin.Close()
+	_ = w.stdout.Close()
+	if w.transcript == nil { // otherwise the relay reads on
+		go discard(w.toProgram.reader)
+	}
+}
+
+// interactorEnded ends the program's input, and lets it write on without blocking.
+func (w *wiring) interactorEnded() {
+	_ = w.toProgram.writer.Close()
+	go discard(w.fromProgram.reader)
+}
+
+func (w *wiring) endInteractorsInput() { _ = w.fromProgram.writer.Close() }
+
+func discard(from io.Reader) { _, _ = io.Copy(io.Discard, from) }
+
+// close first lets the relays finish the transcript.
+func (w *wiring) close() {
+	_ = w.stdout.Close()
+	relayed := make(chan struct{})
+	go func() {
+		w.relays.Wait()
+		close(relayed)
+	}()
+	select {
+	case <-relayed:
+	case <-time.After(relayGrace):
+	}
+	for _, file := range w.files {
+		_ = file.Close()
+	}
+}
