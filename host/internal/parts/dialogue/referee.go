@@ -12,8 +12,6 @@ import (
 
 const (
 	lookInterval = 20 * time.Millisecond
-	// hopTime is the most of the program's sleep that is put down to the host's relaying one write.
-	hopTime = time.Millisecond
 	// blindGrace is the time to finish that an interactor gets, where its activity cannot be seen.
 	blindGrace = time.Second
 )
@@ -26,6 +24,7 @@ const (
 	busy                    // computing, or asleep for reasons of its own
 	reading                 // it has read everything, and waits for more
 	writing                 // it waits for the program to read
+	ended
 )
 
 // A referee follows one dialogue. All of it runs on one goroutine.
@@ -136,25 +135,30 @@ func (r *referee) sendEOF() {
 
 // look charges the time since the last look to whoever is taking it.
 func (r *referee) look(interval time.Duration) {
-	relayed := min(interval, time.Duration(r.wires.takeHops())*hopTime)
-	if !r.interactorRuns {
-		r.excuse(relayed)
-		return
-	}
 	isDelivered := r.wires.hasDeliveredOutput() // asked first, so that what is seen next comes after it
-	seen := busy
-	if r.interactorPID != 0 && !r.hasSentEOF {
-		seen = activityOf(r.interactorPID, r.wires)
-	}
+	seen := r.interactorsActivity()
 	if seen == busy {
 		r.chargeInteractor(interval)
-	} else {
-		r.excuse(relayed)
+	}
+	// Looks are only samples, and the relay's delay cannot be seen. The program has the benefit of the doubt.
+	wasRelayed := r.wires.hasRelayedSinceAsked() && r.excused < r.InteractorTime
+	if seen == busy || r.lastSeen == busy || wasRelayed {
+		r.excuse(interval)
 	}
 	if hasFailed := !r.programEndedAt.IsZero() && !r.hasSentEOF; hasFailed && r.wantsMore(seen, isDelivered) {
 		r.sendEOF()
 	}
 	r.lastSeen = seen
+}
+
+func (r *referee) interactorsActivity() activity {
+	switch {
+	case !r.interactorRuns:
+		return ended
+	case r.interactorPID == 0 || r.hasSentEOF: // it cannot be waiting for the program
+		return busy
+	}
+	return activityOf(r.interactorPID, r.wires)
 }
 
 // wantsMore reports whether the interactor cannot decide from what a failed program wrote.
@@ -171,12 +175,11 @@ func (r *referee) chargeInteractor(interval time.Duration) {
 	if r.interactorTook > r.InteractorTime {
 		r.stopInteractor(fmt.Errorf("%w: the interactor gave no verdict in %v of its own time", supervisor.ErrTimedOut, r.InteractorTime))
 	}
-	r.excuse(interval)
 }
 
 // excuse lets the program sleep so much longer.
 func (r *referee) excuse(interval time.Duration) {
-	if !r.programRuns || interval == 0 {
+	if !r.programRuns {
 		return
 	}
 	r.excused += interval

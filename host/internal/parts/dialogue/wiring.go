@@ -23,8 +23,8 @@ type wiring struct {
 
 	transcript *Transcript // nil if the program's ends are those of the named pipes
 	relays     sync.WaitGroup
-	hops       atomic.Int64 // writes that have been relayed
-	delivered  atomic.Bool  // the relay has passed on all of the program's output
+	relayed    atomic.Bool // set at each write that is relayed
+	delivered  atomic.Bool // the relay has passed on all of the program's output
 
 	files []*os.File
 	err   error // the first fault in opening one
@@ -90,12 +90,12 @@ func (w *wiring) relay(side Side, from, to *os.File) {
 			return
 		}
 		w.transcript.Record(side, buffer[:n])
-		w.hops.Add(1)
+		w.relayed.Store(true)
 		_, _ = to.Write(buffer[:n]) // it fails once the program has ended
 	}
 }
 
-func (w *wiring) takeHops() int64 { return w.hops.Swap(0) }
+func (w *wiring) hasRelayedSinceAsked() bool { return w.relayed.Swap(false) }
 
 // hasDeliveredOutput reports whether all that an ended program wrote has reached the named pipe.
 func (w *wiring) hasDeliveredOutput() bool { return w.transcript == nil || w.delivered.Load() }
@@ -122,13 +122,13 @@ func discard(from io.Reader) { _, _ = io.Copy(io.Discard, from) }
 // close first lets the relays finish the transcript.
 func (w *wiring) close() {
 	_ = w.stdout.Close()
-	relayed := make(chan struct{})
+	finished := make(chan struct{})
 	go func() {
 		w.relays.Wait()
-		close(relayed)
+		close(finished)
 	}()
 	select {
-	case <-relayed:
+	case <-finished:
 	case <-time.After(relayGrace):
 	}
 	for _, file := range w.files {
