@@ -5,6 +5,7 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
 	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
@@ -37,6 +38,7 @@ var codes = []struct {
 	{ErrBrokenProblem, result.CodeUnknownProblem},
 	{ErrUnknownCase, result.CodeUnknownCase},
 	{errTemporaryFolder, result.CodeHostError},
+	{build.ErrHost, result.CodeHostError},
 	{errBrokenTestData, result.CodeBrokenTestData},
 	{supervisor.ErrUnavailable, result.CodeCheckerUnavailable},
 	{supervisor.ErrCrashed, result.CodeCheckerCrashed},

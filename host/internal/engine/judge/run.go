@@ -173,16 +173,19 @@ func (r *run) prepare(ctx context.Context) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.program, err = r.judge.builder().Submission(ctx, r.problem.Problem, source); err != nil {
+	program, err := r.judge.builder().Submission(ctx, r.problem.Problem, source)
+	if err != nil {
 		return nil, err
 	}
+	r.program = program.Spec
 	if r.timeLimit == 0 {
 		limit, err := r.problem.timeLimit.Get(ctx)
 		if r.timeLimit, err = r.judge.orFallback(r.problem, limit, err); err != nil {
+			program.Release()
 			return nil, fmt.Errorf("the time limit cannot be derived: %w", err)
 		}
 	}
-	return func() {}, nil
+	return program.Release, nil
 }
 
 // open gives the compiled program its box, under the problem's limits.

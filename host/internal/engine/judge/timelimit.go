@@ -52,14 +52,17 @@ func (j *Judge) timeLimit(ctx context.Context, p *Problem, deriveAgain bool) (ti
 		return os.WriteFile(filepath.Join(dir, "limit"), []byte(limit.String()), 0o600)
 	}
 	machine, _ := os.Hostname() // a home folder may be shared between machines
-	dir, err := j.builder().Cache.Get(ctx, "time-limits", []string{digest, machine}, derive)
-	if err == nil && deriveAgain {
-		err = derive(dir)
-	}
+	entry, err := j.builder().Cache.Hold(ctx, "time-limits", []string{digest, machine}, derive)
 	if err != nil {
 		return 0, err
 	}
-	text, err := os.ReadFile(filepath.Join(dir, "limit"))
+	defer entry.Release()
+	if deriveAgain {
+		if err := derive(entry.Dir); err != nil {
+			return 0, err
+		}
+	}
+	text, err := os.ReadFile(filepath.Join(entry.Dir, "limit"))
 	if err != nil {
 		return 0, err
 	}

@@ -6,90 +6,185 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"sync/atomic"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
+// An entry is a folder KIND/HASH with these in it.
 const (
-	// The folder of submissions keeps its newest entries, and any used within the hour.
-	keptPrograms = 1000
-	keptFor      = time.Hour
-	pruneEvery   = 100
+	filesName = "files"
+	doneName  = "done" // is there once the files are whole, and is touched at each use
+	makeName  = "lock" // locked by whoever makes the files
+	useName   = "use"  // shared by those who use the entry, and locked by whoever removes it
 
-	programsDir = "programs"
+	hashSize = 16
+	lockPoll = 10 * time.Millisecond
 )
 
+// ErrHost means that the judge's own disk or limits are in a build's way.
+var ErrHost = errors.New("the judge cannot compile")
+
 // A Cache is a folder of things that are made once. Many processes may share it.
+// It is bounded in bytes, but never loses an entry that one of them holds.
 type Cache struct {
-	Dir  string
-	made atomic.Int64
+	Dir   string
+	Limit int64 // in bytes; 0 for the default
+
+	mu   sync.Mutex
+	kept map[string]*Entry // what Get has returned
 }
 
-// Get returns the folder for key among those of a kind, and has fill make its content the first time.
-// key is anything that JSON can encode.
+// An Entry is a folder that stays in the cache until it is released.
+type Entry struct {
+	Dir string
+	use *flock.Flock
+}
+
+// Release lets the cache remove the entry.
+func (e *Entry) Release() { _ = e.use.Close() }
+
+// Get is Hold for what is needed until the cache is closed, such as a checker.
 func (c *Cache) Get(ctx context.Context, kind string, key any, fill func(dir string) error) (string, error) {
-	encoded, err := json.Marshal(key)
+	entry, err := c.Hold(ctx, kind, key, fill)
 	if err != nil {
 		return "", err
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.kept == nil {
+		c.kept = map[string]*Entry{}
+	}
+	if earlier := c.kept[entry.Dir]; earlier != nil {
+		earlier.Release()
+	}
+	c.kept[entry.Dir] = entry
+	return entry.Dir, nil
+}
+
+// Close releases what Get has returned.
+func (c *Cache) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, entry := range c.kept {
+		entry.Release()
+	}
+	c.kept = nil
+}
+
+// Hold returns the entry for key among those of a kind, and has fill make its content
+// the first time. key is anything that JSON can encode. A failure leaves nothing behind.
+func (c *Cache) Hold(ctx context.Context, kind string, key any, fill func(dir string) error) (*Entry, error) {
+	path, err := c.pathOf(kind, key)
+	if err != nil {
+		return nil, err
+	}
+	use, err := share(ctx, path)
+	if err != nil {
+		return nil, unwritableCache(err)
+	}
+	entry := &Entry{Dir: filepath.Join(path, filesName), use: use}
+	if err := c.complete(ctx, path, fill); err != nil {
+		entry.Release()
+		evict(path)
+		return nil, err
+	}
+	return entry, nil
+}
+
+// has reports whether an entry has been made.
+func (c *Cache) has(kind string, key any) bool {
+	path, err := c.pathOf(kind, key)
+	return err == nil && touch(path)
+}
+
+func (c *Cache) pathOf(kind string, key any) (string, error) {
+	encoded, err := json.Marshal(key)
 	sum := sha256.Sum256(encoded)
-	entry := filepath.Join(c.Dir, kind, hex.EncodeToString(sum[:16]))
-	dir, done := filepath.Join(entry, "files"), filepath.Join(entry, "done")
-	isDone := func() bool { return os.Chtimes(done, time.Now(), time.Now()) == nil }
-	if isDone() {
-		return dir, nil
+	return filepath.Join(c.Dir, kind, hex.EncodeToString(sum[:hashSize])), err
+}
+
+// share joins an entry's users. It starts again if the entry is removed meanwhile.
+func share(ctx context.Context, path string) (*flock.Flock, error) {
+	const attempts = 20
+	err := errors.New("an entry is removed as fast as it is made")
+	for range attempts {
+		use := flock.New(filepath.Join(path, useName))
+		fault := os.MkdirAll(path, 0o700)
+		if fault == nil {
+			_, fault = use.TryRLockContext(ctx, lockPoll)
+		}
+		if fault == nil && isInPlace(use) {
+			return use, nil
+		}
+		_ = use.Close()
+		if fault != nil {
+			err = fault
+		}
+		wasRemoved := fault == nil || errors.Is(fault, fs.ErrNotExist) || errors.Is(fault, fs.ErrExist)
+		if !wasRemoved {
+			break
+		}
 	}
-	if err := os.MkdirAll(entry, 0o700); err != nil {
-		return "", err
+	return nil, err
+}
+
+// isInPlace is false of a lock on a file that has been removed, which keeps nobody out.
+func isInPlace(lock *flock.Flock) bool {
+	locked, lockedErr := lock.Stat()
+	named, namedErr := os.Stat(lock.Path())
+	return lockedErr == nil && namedErr == nil && os.SameFile(locked, named)
+}
+
+// touch marks an entry as used now, and reports whether it is whole.
+func touch(path string) bool {
+	return os.Chtimes(filepath.Join(path, doneName), time.Now(), time.Now()) == nil
+}
+
+// complete makes an entry's files, unless they are there.
+func (c *Cache) complete(ctx context.Context, path string, fill func(dir string) error) error {
+	if touch(path) {
+		return nil
 	}
-	lock := flock.New(filepath.Join(entry, "lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return "", err
+	lock := flock.New(filepath.Join(path, makeName))
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+		return unwritableCache(err)
 	}
 	defer lock.Close()
-	if isDone() {
-		return dir, nil
+	if touch(path) {
+		return nil
 	}
-	if kind == programsDir && c.made.Add(1)%pruneEvery == 1 {
-		c.prune(kind)
-	}
+	dir := filepath.Join(path, filesName)
 	// What is there was left by a process that died while making it.
 	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
-		return "", err
+		return unwritableCache(err)
 	}
 	if err := fill(dir); err != nil {
 		_ = os.RemoveAll(dir)
-		return "", err
+		if isFull(err) && !errors.Is(err, ErrHost) {
+			return unwritableCache(err)
+		}
+		return err
 	}
-	return dir, os.WriteFile(done, nil, 0o600)
+	if err := os.WriteFile(filepath.Join(path, doneName), nil, 0o600); err != nil {
+		return unwritableCache(err)
+	}
+	c.account(ctx, costOf(path))
+	return nil
 }
 
-func (c *Cache) prune(kind string) {
-	entries, _ := os.ReadDir(filepath.Join(c.Dir, kind))
-	if len(entries) <= keptPrograms {
-		return
-	}
-	used := map[string]time.Time{}
-	var paths []string
-	for _, entry := range entries {
-		path := filepath.Join(c.Dir, kind, entry.Name())
-		for _, name := range []string{path, filepath.Join(path, "done")} {
-			if info, err := os.Stat(name); err == nil {
-				used[path] = info.ModTime()
-			}
-		}
-		paths = append(paths, path)
-	}
-	slices.SortFunc(paths, func(a, b string) int { return used[b].Compare(used[a]) })
-	for _, path := range paths[keptPrograms:] {
-		if time.Since(used[path]) > keptFor {
-			_ = os.Remove(filepath.Join(path, "done"))
-			_ = os.RemoveAll(path)
-		}
-	}
+var errUnwritableCache = errors.New("its cache cannot be written")
+
+func unwritableCache(cause error) error {
+	return fmt.Errorf("%w: %w: %w", ErrHost, errUnwritableCache, cause)
+}
+
+func isFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
