@@ -35,9 +35,20 @@ func (j *Judge) Check(ctx context.Context, request Request) (result.Result, erro
 	return j.CheckOn(ctx, p, request)
 }
 
+// OutputRefusal returns the bad request that any finished output is on a problem that needs a program, and otherwise nil.
+func (p *Problem) OutputRefusal() error {
+	if !p.NeedsProgram() {
+		return nil
+	}
+	return fmt.Errorf("%w: %s is %s, so it has no output to check; send a program instead", ErrBadRequest, p.Name, p.Kind())
+}
+
 // CheckOn is Check on a version that the caller holds.
 func (j *Judge) CheckOn(ctx context.Context, p *Problem, request Request) (result.Result, error) {
 	began := time.Now()
+	if err := p.OutputRefusal(); err != nil {
+		return result.Result{}, err
+	}
 	if request.Output == nil {
 		return result.Result{}, fmt.Errorf("%w: it has no output", ErrBadRequest)
 	}

@@ -99,6 +99,9 @@ func (s *server) newSubmission(r *SubmitRequest, p *judge.Problem) (store.Submis
 }
 
 func validateOutput(r *SubmitRequest, p *judge.Problem) error {
+	if err := p.OutputRefusal(); err != nil {
+		return err
+	}
 	switch {
 	case r.Filename != "" || r.Language != "":
 		return huma.Error422UnprocessableEntity("filename and language go with source, not with output")

@@ -59,6 +59,9 @@ func (c *checkCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) er
 		return err
 	}
 	defer p.Release()
+	if err := p.OutputRefusal(); err != nil {
+		return fmt.Errorf("%w, with arbiter run", err)
+	}
 	var status command.Exit
 	for _, file := range files {
 		r, err := c.checkFile(cmd.Context(), j, p, file)

@@ -139,6 +139,9 @@ func (b *batch) prepare(ctx context.Context, l *line, request *jsonl.Request, he
 	if err != nil {
 		return err
 	}
+	if err := p.OutputRefusal(); err != nil {
+		return err
+	}
 	c, err := p.Case(request.Case)
 	if err != nil {
 		return err
