@@ -5,12 +5,14 @@
 // makes a whole package (kattis.go): the files are copied, or converted to the
 // other version of the format (from_legacy.go, to_legacy.go), the statement
 // becomes TeX (tex.go), and the checker becomes the package's output validator.
+// An interactive or multi-pass package can only be carried over (kind.go).
 // What the other format cannot say is refused, or left out with a warning.
 package export
 
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
@@ -33,12 +35,15 @@ type exporter struct {
 // Write exports a problem into dir, and returns the path of what it wrote.
 func Write(p *problem.Problem, dir string, options Options) (string, error) {
 	e := &exporter{Options: options, problem: p, dir: dir}
-	switch options.To {
-	case "kattis":
-		return dir, e.writePackage()
-	case "testlib", "cms":
-		path := filepath.Join(dir, "checker")
-		return path, e.writeLoneChecker(path)
+	if !slices.Contains([]string{"kattis", "testlib", "cms"}, options.To) {
+		return "", fmt.Errorf("--to must be kattis, testlib or cms, not %q", options.To)
 	}
-	return "", fmt.Errorf("--to must be kattis, testlib or cms, not %q", options.To)
+	if err := e.refuseKind(); err != nil {
+		return "", err
+	}
+	if options.To == "kattis" {
+		return dir, e.writePackage()
+	}
+	path := filepath.Join(dir, "checker")
+	return path, e.writeLoneChecker(path)
 }

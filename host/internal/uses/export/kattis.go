@@ -50,6 +50,7 @@ func (e *exporter) writePackage() error {
 	err = errors.Join(
 		e.statementsToTeX(),
 		e.writeValidator(config),
+		e.completeKind(config),
 		e.applyDrivers(),
 		e.writeYAML("problem.yaml", config),
 	)
@@ -119,14 +120,18 @@ func (e *exporter) writeValidator(config mapping) error {
 			config["validation"] = "custom"
 		}
 	}
-	isValidatorAlready := c.Protocol == "kattis" && len(c.Args) == 0
-	if isValidatorAlready {
+	if e.hasOwnValidator() {
 		return e.copyOwnValidator(dir)
 	}
 	if err := e.writeChecker(e.path(dir+"/run"), e.validatorFlags(), c.Args); err != nil {
 		return err
 	}
 	return e.write(dir+"/build", validatorBuildScript, 0o755)
+}
+
+// hasOwnValidator reports whether the checker is an output validator as it stands.
+func (e *exporter) hasOwnValidator() bool {
+	return e.problem.Checker.Protocol == "kattis" && len(e.problem.Checker.Args) == 0
 }
 
 func (e *exporter) copyOwnValidator(dir string) error {
