@@ -3,6 +3,8 @@
 // It judges the example outputs and the jury's answers, tries the checker with
 // broken outputs, runs the input validators, derives the time limit if none is
 // stated, and runs the example solutions. Each step reports its findings as it goes.
+// An interactive or multi-pass problem has no outputs to judge, so its checker is
+// tried with broken programs instead.
 package verify
 
 import (
@@ -55,7 +57,11 @@ func Problem(ctx context.Context, j *judge.Judge, ref string, report func(Findin
 	if p.Statement == "" {
 		v.report(Finding{Subject: "statement", Status: Warned, Message: "there is none"})
 	}
-	for _, step := range []func(context.Context) error{v.examples, v.answers, v.inputs, v.solutions} {
+	steps := []func(context.Context) error{v.examples, v.answers, v.inputs, v.solutions}
+	if p.NeedsProgram() {
+		steps = []func(context.Context) error{v.skipExamples, v.interactions, v.brokenPrograms, v.inputs, v.solutions}
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}
