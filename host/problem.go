@@ -1,7 +1,9 @@
 package host
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"time"
 
@@ -17,6 +19,8 @@ type Problem struct {
 	Title        string
 	Checker      string // the plugin that judges it
 	SubmitAnswer bool   // contestants hand in an output, not a program
+	Interactive  bool   // a program talks with an interactor, so no output can be checked
+	MultiPass    bool   // a program may be run several times on a case, so no output can be checked
 	Scoring      bool
 	MaxScore     *float64      // nil if unbounded
 	TimeLimit    time.Duration // 0 if the package leaves it to be derived
@@ -29,8 +33,19 @@ type Problem struct {
 
 // A Case describes one test.
 type Case struct {
-	ID   string // such as secret/03
-	Open bool   // contestants may see it: a sample, or a case with full_feedback
+	ID string // such as secret/03
+	// Open is true of a sample, and of a case with full_feedback: contestants may see it.
+	// Of an interactive or multi-pass problem they may see its transcript, but not its data.
+	Open bool
+}
+
+// A Sample is an example to show with the statement. What it lacks is empty.
+type Sample struct {
+	ID string // such as sample/1; a dialogue may have no case
+	// Interaction is in the form of [Result.Transcript]. Where there is one, show it in place of
+	// Input and Answer, which are then only what the package offers for download.
+	Interaction   string
+	Input, Answer string
 }
 
 // Digest identifies everything in the package that can change a result.
@@ -43,6 +58,23 @@ func (p *Problem) Digest() (string, error) {
 func (p *Problem) Statement() (content []byte, format string, err error) {
 	defer runtime.KeepAlive(p)
 	return p.source.ReadStatement()
+}
+
+// Samples returns what contestants may see as examples. That is never what only an interactor reads.
+func (p *Problem) Samples() ([]Sample, error) {
+	defer runtime.KeepAlive(p)
+	var samples []Sample
+	for _, s := range p.source.Samples {
+		data, err := p.source.ReadSample(s)
+		interaction, interactionErr := io.ReadAll(data.Interaction.Reader())
+		input, inputErr := io.ReadAll(data.Input.Reader())
+		answer, answerErr := io.ReadAll(data.Answer.Reader())
+		if err := errors.Join(err, interactionErr, inputErr, answerErr); err != nil {
+			return nil, err
+		}
+		samples = append(samples, Sample{ID: s.ID, Interaction: string(interaction), Input: string(input), Answer: string(answer)})
+	}
+	return samples, nil
 }
 
 // CaseData returns the input and the jury's answer of a case, open or not.
@@ -107,6 +139,8 @@ func describe(source *judge.Problem) *Problem {
 		Title:        source.Title,
 		Checker:      source.Checker.Plugin,
 		SubmitAnswer: source.SubmitAnswer,
+		Interactive:  source.Interactive,
+		MultiPass:    source.MultiPass,
 		Scoring:      source.Scoring,
 		MaxScore:     result.Bounded(source.Root.MaxScore),
 		TimeLimit:    source.Limits.Time,

@@ -52,6 +52,9 @@ type Result struct {
 	// [Submission.Input]. They are bounded, and a line in them says how much is cut.
 	Stdout *string `json:"stdout,omitempty"`
 	Stderr *string `json:"stderr,omitempty"`
+	// Transcript is set for an open case among Tests, if the problem is interactive or multi-pass.
+	// Lines begin with < from the judge and > from the program, and --- parts the passes. It is bounded too.
+	Transcript *string `json:"transcript,omitempty"`
 	// TimeMS and MemoryKiB are set for a run on [Submission.Input]. A [TestResult] has its own.
 	TimeMS    *int64 `json:"time_ms,omitempty"`
 	MemoryKiB *int64 `json:"memory_kib,omitempty"`
@@ -79,7 +82,7 @@ func publicResult(r result.Result) Result {
 		Language: r.Language, TimeLimitMS: r.TimeLimitMS,
 		Groups: convertAll(r.Groups, func(g result.GroupResult) GroupResult { return GroupResult(g) }),
 		Tests:  convertAll(r.Tests, publicTest),
-		Only:   r.Only, Stdout: r.Stdout, Stderr: r.Stderr, TimeMS: r.TimeMS, MemoryKiB: r.MemoryKiB,
+		Only:   r.Only, Stdout: r.Stdout, Stderr: r.Stderr, Transcript: r.Transcript, TimeMS: r.TimeMS, MemoryKiB: r.MemoryKiB,
 	}
 }
 
@@ -95,7 +98,7 @@ func engineResult(r Result) result.Result {
 		Language: r.Language, TimeLimitMS: r.TimeLimitMS,
 		Groups: convertAll(r.Groups, func(g GroupResult) result.GroupResult { return result.GroupResult(g) }),
 		Tests:  convertAll(r.Tests, engineTest),
-		Only:   r.Only, Stdout: r.Stdout, Stderr: r.Stderr, TimeMS: r.TimeMS, MemoryKiB: r.MemoryKiB,
+		Only:   r.Only, Stdout: r.Stdout, Stderr: r.Stderr, Transcript: r.Transcript, TimeMS: r.TimeMS, MemoryKiB: r.MemoryKiB,
 	}
 }
 

@@ -26,6 +26,8 @@ type ProblemSummary struct {
 	Name        string   `json:"name"`
 	Title       string   `json:"title"`
 	Takes       string   `json:"takes" enum:"answer,program"`
+	Interactive bool     `json:"interactive,omitempty" doc:"A program talks with the judge. No output can be checked."`
+	MultiPass   bool     `json:"multi_pass,omitempty" doc:"A program may be run several times on a case. No output can be checked."`
 	MaxScore    *float64 `json:"max_score"`
 	TimeLimitMS int64    `json:"time_limit_ms,omitzero" doc:"Absent if it is derived on each worker."`
 	MemoryKiB   int64    `json:"memory_limit_kib"`
@@ -54,10 +56,11 @@ type Statement struct {
 
 // CaseData is the content of a case.
 type CaseData struct {
-	ID        string `json:"id"`
-	Input     string `json:"input"`
-	Answer    string `json:"answer"`
-	Truncated bool   `json:"truncated,omitempty"`
+	ID          string `json:"id"`
+	Input       string `json:"input"`
+	Answer      string `json:"answer"`
+	Interaction string `json:"interaction,omitempty" doc:"A sample's dialogue or passes. Show it in place of input and answer, which are then empty unless the package offers them for download."`
+	Truncated   bool   `json:"truncated,omitempty"`
 }
 
 type byName struct {
@@ -85,6 +88,8 @@ func summarise(p *judge.Problem) ProblemSummary {
 		Name:        p.Name,
 		Title:       p.Title,
 		Takes:       "program",
+		Interactive: p.Interactive,
+		MultiPass:   p.MultiPass,
 		TimeLimitMS: p.Limits.Time.Milliseconds(),
 		MemoryKiB:   p.Limits.Memory >> 10,
 	}
@@ -123,10 +128,13 @@ func (s *server) getProblem(_ context.Context, in *byName) (*body[ProblemDetail]
 	detail := ProblemDetail{ProblemSummary: summarise(p), Statement: statement, Samples: []CaseData{}}
 	for _, c := range p.Cases {
 		detail.Cases = append(detail.Cases, c.ID)
-		if !strings.HasPrefix(c.ID, "sample/") {
-			continue
+	}
+	for _, files := range p.Samples {
+		data, err := p.ReadSample(files)
+		if err != nil {
+			return nil, err
 		}
-		sample, err := readCase(c, maxSampleShown)
+		sample, err := showCase(files.ID, data, maxSampleShown)
 		if err != nil {
 			return nil, err
 		}
@@ -145,22 +153,24 @@ func (s *server) getCase(_ context.Context, in *caseInput) (*body[CaseData], err
 	if err != nil {
 		return nil, huma.Error404NotFound("unknown case " + checker.Quote(in.ID))
 	}
-	data, err := readCase(c, maxCaseShown)
-	return &body[CaseData]{data}, err
-}
-
-// readCase returns the first limit bytes of a case's input, and of its answer.
-func readCase(c *problem.Case, limit int64) (CaseData, error) {
 	data, err := c.Data()
 	if err != nil {
-		return CaseData{}, err
+		return nil, err
 	}
+	shown, err := showCase(c.ID, problem.SampleData{Input: data.Input, Answer: data.Answer}, maxCaseShown)
+	return &body[CaseData]{shown}, err
+}
+
+// showCase returns the first limit bytes of each of a case's files.
+func showCase(id string, data problem.SampleData, limit int64) (CaseData, error) {
 	input, inputErr := io.ReadAll(io.LimitReader(data.Input.Reader(), limit))
 	answer, answerErr := io.ReadAll(io.LimitReader(data.Answer.Reader(), limit))
+	interaction, interactionErr := io.ReadAll(io.LimitReader(data.Interaction.Reader(), limit))
 	return CaseData{
-		ID:        c.ID,
-		Input:     string(input),
-		Answer:    string(answer),
-		Truncated: max(data.Input.Size(), data.Answer.Size()) > limit,
-	}, errors.Join(inputErr, answerErr)
+		ID:          id,
+		Input:       string(input),
+		Answer:      string(answer),
+		Interaction: string(interaction),
+		Truncated:   max(data.Input.Size(), data.Answer.Size(), data.Interaction.Size()) > limit,
+	}, errors.Join(inputErr, answerErr, interactionErr)
 }

@@ -15,12 +15,25 @@ type listing struct {
 }
 
 type listedProblem struct {
-	Name    string   `json:"name"`
-	Title   string   `json:"title,omitempty"`
-	Takes   string   `json:"takes,omitempty"`
-	Checker string   `json:"checker,omitempty"`
-	Cases   []string `json:"cases,omitempty"`
-	Error   string   `json:"error,omitempty"`
+	Name        string   `json:"name"`
+	Title       string   `json:"title,omitempty"`
+	Takes       string   `json:"takes,omitempty"`
+	Interactive bool     `json:"interactive,omitempty"`
+	MultiPass   bool     `json:"multi_pass,omitempty"`
+	Checker     string   `json:"checker,omitempty"`
+	Cases       []string `json:"cases,omitempty"`
+	Error       string   `json:"error,omitempty"`
+}
+
+func (p listedProblem) describeTakes() string {
+	takes := p.Takes
+	if p.MultiPass {
+		takes = "multi-pass " + takes
+	}
+	if p.Interactive {
+		takes = "interactive " + takes
+	}
+	return takes
 }
 
 type listedChecker struct {
@@ -44,7 +57,7 @@ func (a *app) list() *cobra.Command {
 		for _, name := range j.Problems() {
 			p := listProblem(j, name)
 			l.Problems = append(l.Problems, p)
-			problems = append(problems, []string{report.Name(name), p.Takes, report.Name(p.Checker), strconv.Itoa(len(p.Cases)), report.Name(p.Title + p.Error)})
+			problems = append(problems, []string{report.Name(name), p.describeTakes(), report.Name(p.Checker), strconv.Itoa(len(p.Cases)), report.Name(p.Title + p.Error)})
 		}
 		for _, c := range j.Checkers() {
 			l.Checkers = append(l.Checkers, listedChecker(c))
@@ -71,7 +84,7 @@ func listProblem(j *judge.Judge, name string) listedProblem {
 		return listedProblem{Name: name, Error: err.Error()}
 	}
 	defer p.Release()
-	listed := listedProblem{Name: name, Title: p.Title, Takes: "program", Checker: p.Checker.Plugin}
+	listed := listedProblem{Name: name, Title: p.Title, Takes: "program", Interactive: p.Interactive, MultiPass: p.MultiPass, Checker: p.Checker.Plugin}
 	if p.SubmitAnswer {
 		listed.Takes = "answer"
 	}

@@ -29,7 +29,8 @@ func (a *app) run() *cobra.Command {
 		Short: "Compile a program, run it on the cases, and check its outputs",
 		Long: `Compile a program, run it confined on the problem's cases, and check its outputs.
 It stops where further cases cannot change the result. If a sample fails, it shows
-the input, what was printed, what was expected, and standard error.`,
+the input, what was printed, what was expected, and standard error. Of an interactive
+or multi-pass problem it shows the transcript and standard error.`,
 		Example: `  arbiter run checktour solution.cpp
   arbiter run checktour solution.cpp --case sample
   echo '[[0]]' | arbiter run checktour solution.cpp --input -
@@ -158,6 +159,10 @@ func countCases(p *judge.Problem, only string) (int, error) {
 
 // writeDecidingCase shows the case that decided the verdict, if that is open, as its having streams tells.
 func (c *runCommand) writeDecidingCase(p *judge.Problem, r result.Result) error {
+	if p.NeedsProgram() { // its input and answer may hold what a program must find out
+		c.writeTranscript(r)
+		return nil
+	}
 	i := slices.IndexFunc(r.Tests, func(t result.TestResult) bool { return t.Case == r.Case })
 	if i < 0 || r.Tests[i].Stdout == nil {
 		return nil
@@ -177,6 +182,15 @@ func (c *runCommand) writeDecidingCase(p *judge.Problem, r result.Result) error 
 	}
 	c.out.OpenCase(r.Tests[i], input, expected)
 	return nil
+}
+
+// writeTranscript shows the case that decided the verdict, or the one that --case names, if that is open.
+func (c *runCommand) writeTranscript(r result.Result) {
+	for _, test := range r.Tests {
+		if test.Transcript != nil && (test.Case == r.Case || test.Case == r.Only) {
+			c.out.Transcript(test)
+		}
+	}
 }
 
 func readSource(name string) ([]byte, error) {

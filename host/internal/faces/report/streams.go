@@ -28,6 +28,15 @@ func (t *Terminal) OpenCase(test result.TestResult, input, expected string) {
 	}
 }
 
+// Transcript writes what was said on an open case of an interactive or multi-pass problem.
+func (t *Terminal) Transcript(test result.TestResult) {
+	t.Printf("\n")
+	t.stream("transcript (< judge, > program)", shortened(*test.Transcript))
+	if test.Stderr != nil && *test.Stderr != "" {
+		t.stream("standard error", shortened(*test.Stderr))
+	}
+}
+
 // RunOnInput writes all that a result holds of a run on the user's own input.
 func (t *Terminal) RunOnInput(r result.Result) {
 	if r.Stdout != nil {

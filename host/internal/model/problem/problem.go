@@ -108,14 +108,6 @@ type Checker struct {
 	Interactor string
 }
 
-// A Sample is what contestants are shown as an example. Its fields are paths,
-// and are empty where there is nothing that may be shown.
-type Sample struct {
-	ID            string // such as sample/1; it need not be that of a case
-	Input, Answer string
-	Interaction   string // a dialogue, or the passes of a multi-pass problem
-}
-
 // NeedsProgram reports whether a case can be judged only by running a program, and not from a finished output.
 func (p *Problem) NeedsProgram() bool { return p.Interactive || p.MultiPass }
 

@@ -1,11 +1,11 @@
 // The page of arbiterd. Users' text only ever enters the page as text nodes.
 
 /**
- * @typedef {{id: string, input: string, answer: string}} Sample
+ * @typedef {{id: string, input: string, answer: string, interaction?: string}} Sample
  * @typedef {{format: string, text?: string, html?: string, pdf?: string}} Statement
  * @typedef {{name: string, title: string, takes: string, time_limit_ms?: number, memory_limit_kib: number,
- *   statement?: Statement, samples: Sample[], cases: string[]}} Problem
- * @typedef {{case: string, verdict: string, time_ms: number, memory_kib: number}} Test
+ *   interactive?: boolean, multi_pass?: boolean, statement?: Statement, samples: Sample[], cases: string[]}} Problem
+ * @typedef {{case: string, verdict: string, time_ms: number, memory_kib: number, transcript?: string}} Test
  * @typedef {{case: string, verdict: string, score: number | null, max_score: number | null, message: string,
  *   jury_note?: string, figure?: {svg?: string, text?: string}, tests?: Test[]}} Result
  */
@@ -106,14 +106,10 @@ async function showProblem() {
   problem = p;
   history.replaceState(null, "", `#${encodeURIComponent(p.name)}`);
   const takesAnswer = p.takes === "answer";
-  const time = p.time_limit_ms ? `${p.time_limit_ms / 1000} s and ` : "";
   part("title").textContent = p.title;
-  part("limits").textContent = takesAnswer ? "" : `${time}${p.memory_limit_kib / 1024} MiB for each case`;
+  part("limits").textContent = takesAnswer ? "" : describeLimits(p);
   showStatement(p.statement);
-  part("samples").replaceChildren(...p.samples.flatMap((s) => [
-    make("h3", {}, s.id), make("p", { class: "hint" }, "Input"), make("pre", { tabindex: "0" }, s.input),
-    make("p", { class: "hint" }, "Output"), make("pre", { tabindex: "0" }, s.answer),
-  ]));
+  part("samples").replaceChildren(...p.samples.flatMap(sampleParts));
   cases.replaceChildren(...p.cases.map((id) => new Option(id)));
   part("case-chooser").hidden = p.cases.length < 2;
   part("for-answer").hidden = !takesAnswer;
@@ -122,6 +118,31 @@ async function showProblem() {
   file.value = "";
   part("result").replaceChildren();
   part("work").hidden = false;
+}
+
+/** @param {Problem} p */
+function describeLimits(p) {
+  const time = p.time_limit_ms ? `${p.time_limit_ms / 1000} s and ` : "";
+  const limits = `${time}${p.memory_limit_kib / 1024} MiB for each ${p.multi_pass ? "pass" : "case"}`;
+  return p.interactive ? `${limits}. Interactive: flush your output before you read.` : limits;
+}
+
+/** @param {Sample} s */
+function sampleParts(s) {
+  if (s.interaction) return [make("h3", {}, s.id), ...dialogueParts(s.interaction)];
+  return [
+    make("h3", {}, s.id), make("p", { class: "hint" }, "Input"), make("pre", { tabindex: "0" }, s.input),
+    make("p", { class: "hint" }, "Output"), make("pre", { tabindex: "0" }, s.answer),
+  ];
+}
+
+/** @param {string} text in the form of .interaction */
+function dialogueParts(text) {
+  const lines = text.split(/(?<=\n)/).map((line) => (line.startsWith(">") ? make("span", { class: "from-program" }, line) : line));
+  return [
+    make("p", { class: "hint" }, "The judge writes the lines with <, and the program those with >."),
+    make("pre", { class: "dialogue", tabindex: "0" }, ...lines),
+  ];
 }
 
 /** @param {Statement | undefined} statement */
@@ -172,6 +193,8 @@ function showResult(r) {
   // As an image, a checker's SVG can run no script.
   if (r.figure?.svg) parts.push(make("img", { src: `data:image/svg+xml,${encodeURIComponent(r.figure.svg)}`, alt: "The checker's picture of this verdict" }));
   else if (r.figure?.text) parts.push(make("pre", {}, r.figure.text));
+  const transcript = r.tests?.find((t) => t.case === r.case)?.transcript;
+  if (transcript) parts.push(...dialogueParts(transcript));
   if (r.tests?.length) {
     /** @type {(tag: string, ...cells: (Node | string)[]) => HTMLElement} */
     const row = (tag, ...cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));

@@ -1,0 +1,33 @@
+package problem
+
+import (
+	"errors"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// A Sample is what contestants are shown as an example. Its files are paths,
+// and are empty where there is nothing that may be shown.
+type Sample struct {
+	ID            string // such as sample/1; it need not be that of a case
+	Input, Answer string
+	Interaction   string // a dialogue, or the passes of a multi-pass problem
+}
+
+// SampleData is the content of a sample's files.
+type SampleData struct{ Input, Answer, Interaction checker.Data }
+
+// ReadSample returns empty data for each file that s lacks.
+func (p *Problem) ReadSample(s Sample) (SampleData, error) {
+	var faults []error
+	read := func(name string) checker.Data {
+		if name == "" {
+			return checker.Data{}
+		}
+		data, err := p.Data(name)
+		faults = append(faults, err)
+		return data
+	}
+	data := SampleData{Input: read(s.Input), Answer: read(s.Answer), Interaction: read(s.Interaction)}
+	return data, errors.Join(faults...)
+}
