@@ -97,7 +97,7 @@ func exists(path string) bool {
 }
 
 func TestMain(m *testing.M) {
-	checkerrpc.ServeBuiltin(map[string]checker.Validator{"faulty": checker.Func(faulty)})
+	checkerrpc.ServeBuiltin(map[string]checker.Validator{"faulty": checker.Func(faulty), "talker": checker.InteractorFunc(talker)})
 	os.Exit(m.Run())
 }
 
@@ -125,7 +125,7 @@ func newRigIn(t *testing.T, dir *scratch.Dir, script string) *rig {
 	plugins := testenv.Folder(t, testenv.Files{Prefix + "script": "#!/bin/sh\n" + script + "\n"})
 	r := &rig{}
 	log := hclog.New(&hclog.LoggerOptions{Output: &r.log, Mutex: &r.mu, JSONFormat: true})
-	r.Supervisor, err = New(Finder{Dirs: []string{plugins}, Builtins: []string{"faulty"}, Self: self}, dir, log)
+	r.Supervisor, err = New(Finder{Dirs: []string{plugins}, Builtins: []string{"faulty", "talker"}, Self: self}, dir, log)
 	testenv.Must(t, err)
 	t.Cleanup(func() { _ = r.Close() })
 	return r
