@@ -12,6 +12,8 @@ import (
 
 const (
 	lookInterval = 20 * time.Millisecond
+	// longestLook bounds what one look can charge the program, since the host may have been held up itself.
+	longestLook = 100 * time.Millisecond
 	// blindGrace is the time to finish that an interactor gets, where its activity cannot be seen.
 	blindGrace = time.Second
 )
@@ -43,8 +45,9 @@ type referee struct {
 	programRuns    bool
 	programEndedAt time.Time
 	stopProgram    chan struct{}
-	excused        time.Duration
-	excuses        chan time.Duration
+	waited         time.Duration // for the program, by the interactor
+	waitedSoFar    chan time.Duration
+	relaying       time.Duration
 }
 
 // An outcome is what one side's function returned.
@@ -63,7 +66,7 @@ func inBackground[T any](work func() (T, error)) <-chan outcome[T] {
 }
 
 func newReferee(d Dialogue, wires *wiring) *referee {
-	return &referee{Dialogue: d, wires: wires, stopProgram: make(chan struct{}), excuses: make(chan time.Duration, 1)}
+	return &referee{Dialogue: d, wires: wires, stopProgram: make(chan struct{}), waitedSoFar: make(chan time.Duration, 1)}
 }
 
 func (r *referee) oversee(ctx context.Context) (ending Ending, err error) {
@@ -83,7 +86,7 @@ func (r *referee) oversee(ctx context.Context) (ending Ending, err error) {
 		case r.interactorPID = <-opened:
 			r.interactorTook = 0 // starting a plugin is not the interactor's work
 			r.programRuns = true
-			link := &sandbox.Link{Stdin: r.wires.stdin, Stdout: r.wires.stdout, Excuses: r.excuses, Stop: r.stopProgram}
+			link := &sandbox.Link{Stdin: r.wires.stdin, Stdout: r.wires.stdout, Waited: r.waitedSoFar, Stop: r.stopProgram}
 			programEnd = inBackground(func() (sandbox.Usage, error) { return r.Program(ctx, link) })
 		case end := <-interactorEnd:
 			r.noteInteractorEnd(end)
@@ -141,9 +144,10 @@ func (r *referee) look(interval time.Duration) {
 		r.chargeInteractor(interval)
 	}
 	// Looks are only samples, and the relay's delay cannot be seen. The program has the benefit of the doubt.
-	wasRelayed := r.wires.hasRelayedSinceAsked() && r.excused < r.InteractorTime
-	if seen == busy || r.lastSeen == busy || wasRelayed {
-		r.excuse(interval)
+	if r.wires.hasRelayedSinceAsked() && r.relaying < r.InteractorTime {
+		r.relaying += interval
+	} else if seen != busy && r.lastSeen != busy {
+		r.chargeProgram(min(interval, longestLook))
 	}
 	if hasFailed := !r.programEndedAt.IsZero() && !r.hasSentEOF; hasFailed && r.wantsMore(seen, isDelivered) {
 		r.sendEOF()
@@ -177,14 +181,11 @@ func (r *referee) chargeInteractor(interval time.Duration) {
 	}
 }
 
-// excuse lets the program sleep so much longer.
-func (r *referee) excuse(interval time.Duration) {
-	if !r.programRuns {
-		return
-	}
-	r.excused += interval
+// chargeProgram makes the program's sleep in an interval count toward its limit.
+func (r *referee) chargeProgram(interval time.Duration) {
+	r.waited += interval
 	select {
-	case r.excuses <- r.excused:
+	case r.waitedSoFar <- r.waited:
 	default: // the next one will include it
 	}
 }

@@ -147,7 +147,7 @@ func (b *Box) converse(ctx context.Context, run Run) (Usage, error) {
 	if err != nil {
 		return Usage{}, err
 	}
-	_ = l.channel.send(order{Args: run.Args}, streams.forLauncher...) // a launcher that has died shows below
+	_ = l.channel.send(order{Args: run.Args, HasPartner: run.Link != nil}, streams.forLauncher...) // a launcher that has died shows below
 	streams.handOver()
 	if run.Link != nil {
 		defer l.follow(run.Link)()
@@ -194,9 +194,9 @@ func (l *launcherProcess) follow(link *Link) (end func()) {
 	following.Go(func() {
 		for {
 			select {
-			case excused := <-link.Excuses:
-				if excused > 0 {
-					_ = l.channel.send(order{Excused: excused})
+			case waited := <-link.Waited:
+				if waited > 0 {
+					_ = l.channel.send(order{Waited: waited})
 				}
 			case <-link.Stop:
 				_ = l.channel.send(order{Stop: true})

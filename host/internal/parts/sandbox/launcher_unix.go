@@ -29,7 +29,7 @@ func Launch() {
 // A job is a run that the launcher has been ordered to make.
 type job struct {
 	ctx     context.Context // ends when the run must stop
-	excused *atomic.Int64   // the nanoseconds that its partner has taken
+	waited  *atomic.Int64   // the nanoseconds that its partner has waited; nil if it has none
 	args    []string
 	streams []int
 	keep    *os.File // nil unless the setup keeps files
@@ -77,12 +77,12 @@ func closeInheritedOnExec() {
 func (s *setup) takeOrders(c channel, jobs chan<- job) {
 	defer close(jobs)
 	stopLatest := func() {}
-	excused := new(atomic.Int64)
+	waited := new(atomic.Int64)
 	for {
 		var o order
 		descriptors, err := c.receive(&o)
-		if o.Excused > 0 {
-			excused.Store(int64(o.Excused))
+		if o.Waited > 0 {
+			waited.Store(int64(o.Waited))
 			continue
 		}
 		stopLatest() // whatever else came: a run has ended before the next is ordered
@@ -94,8 +94,11 @@ func (s *setup) takeOrders(c channel, jobs chan<- job) {
 		}
 		ctx, stop := context.WithCancel(context.Background())
 		stopLatest = stop
-		excused = new(atomic.Int64)
-		j := job{ctx: ctx, excused: excused, args: o.Args, streams: descriptors[:3]}
+		j := job{ctx: ctx, args: o.Args, streams: descriptors[:3]}
+		if o.HasPartner {
+			waited = new(atomic.Int64)
+			j.waited = waited
+		}
 		if s.Keep {
 			j.keep = os.NewFile(uintptr(descriptors[3]), "kept files")
 		}

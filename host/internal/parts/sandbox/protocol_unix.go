@@ -38,10 +38,10 @@ type folder struct {
 // A run comes with its three streams, then a pipe for the files to keep and its
 // cgroup, if the setup has those.
 type order struct {
-	Args []string
-	Stop bool
-	// Excused is the whole time that the run's partner has taken so far.
-	Excused time.Duration
+	Args       []string
+	HasPartner bool
+	Stop       bool
+	Waited     time.Duration // as in Link
 }
 
 // A report is the launcher's answer to a run.

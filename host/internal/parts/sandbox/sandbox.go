@@ -57,8 +57,9 @@ type Run struct {
 // A Link connects a run to a partner that it talks with.
 type Link struct {
 	Stdin, Stdout *os.File
-	// Excuses carries the whole time that the partner has taken so far, which the program may sleep on top of its limit.
-	Excuses <-chan time.Duration
+	// Waited carries the whole time for which the partner has been seen to wait for the program.
+	// The rest of the run's time is the partner's, and the program may sleep that long on top of its limit.
+	Waited <-chan time.Duration
 	// Stop is closed to end the run.
 	Stop <-chan struct{}
 }

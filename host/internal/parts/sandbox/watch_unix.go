@@ -44,16 +44,17 @@ func (e exit) peakMemory() int64 { return int64(e.rusage.Maxrss) * maxRSSUnit } 
 type watch struct {
 	program *program
 	limits  Limits
-	excused *atomic.Int64 // nanoseconds of sleep that do not count
+	waited  *atomic.Int64 // as in job
 
-	mu     sync.Mutex
-	report report
-	asleep time.Duration
-	isOver bool // the program has ended or must, so whatever is left of it is killed
+	mu      sync.Mutex
+	report  report
+	asleep  time.Duration
+	excused time.Duration // the sleep that is put down to a partner
+	isOver  bool          // the program has ended or must, so whatever is left of it is killed
 }
 
 func watchUntilEnd(j job, p *program, limits Limits) (report, error) {
-	w := &watch{program: p, limits: limits, excused: j.excused}
+	w := &watch{program: p, limits: limits, waited: j.waited}
 	done := make(chan struct{})
 	var polling sync.WaitGroup
 	polling.Go(func() { w.pollUntil(j.ctx, done) })
@@ -112,6 +113,9 @@ func (w *watch) poll(interval, elapsed time.Duration, mustStop bool) {
 		if !s.isHeldUp {
 			w.asleep += min(interval, longestPoll)
 		}
+		if w.waited != nil {
+			w.excused = max(0, elapsed-time.Duration(w.waited.Load()))
+		}
 		w.note(s)
 		w.report.TooBusy = w.report.Usage.Exceeded == "" && elapsed > w.limits.giveUp()
 	}
@@ -126,7 +130,7 @@ func (w *watch) note(s sample) {
 	u := &w.report.Usage
 	u.CPU = max(u.CPU, s.cpu)
 	u.Memory = max(u.Memory, s.memory)
-	u.Wall = u.CPU + max(0, w.asleep-time.Duration(w.excused.Load()))
+	u.Wall = u.CPU + max(0, w.asleep-w.excused)
 	switch {
 	case u.Exceeded != "":
 	case s.exceeded != "":
