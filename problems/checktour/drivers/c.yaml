@@ -1,6 +1,6 @@
 - match: '\bcheckValidGrid\b'
   unless: '\bmain\s*\('
-  before: |
+  before: &start |
     #include <assert.h>
     #include <ctype.h>
     #include <limits.h>
@@ -11,8 +11,9 @@
     #include <stdlib.h>
     #include <string.h>
     #line 1 "solution.c"
-  after: |
+  after: &main |
     #line 1 "driver.c"
+    #undef main
     int dup(int), dup2(int, int);
     int main(void) {
         int cells[49], count = 0, n = 0, *rows[7], widths[7];
@@ -24,3 +25,9 @@
         dup2(2, 1);
         dprintf(answer, "%s\n", checkValidGrid(rows, n, widths) ? "true" : "false");
     }
+
+# A main that reads no input is its author's own test, and is put aside.
+- match: '\bcheckValidGrid\b'
+  unless: '\b(scanf|getchar\w*|gets|getline|stdin|STDIN_FILENO|read|mmap|f?open|fdopen)\b'
+  before: ["#define main(...) arbiter_unused(__VA_ARGS__)\n", *start]
+  after: *main

@@ -27,7 +27,7 @@
 
 # A main that reads no input is its author's own test. It is put aside by cutting its name to "ma".
 - match: '\bfunc\s+checkValidGrid\b'
-  unless: '\b(Stdin|Scan\w*|Read\w*|NewFile|Open)\b'
+  unless: '\.\s*(Stdin|Scan\w*|Read\w*|NewFile|Open)\b'
   remove: '(?m)^[ \t]*(?://go:build .*|package\s+\w+;?|import\s*\([^)]*\)|import\s+"[^"]*")|(\bfunc\s+ma)in\b'
   before: *imports
   after: *main

@@ -1,6 +1,11 @@
 - match: '\bcheckValidGrid\b'
-  unless: '\b(stdin|readFileSync|readline)\b'
+  unless: '\b(stdin|readFileSync|readSync|readline|createInterface)\b'
+  remove: '\A#!.*|(?m)^[ \t]*export\s+(?:default\s+)?(function|const|let|var|class)\b'
   # What the solution prints goes to standard error.
-  before: 'console.log = console.error; '
+  before: 'process.stdout.write = process.stderr.write.bind(process.stderr); '
   after: |
-    ;process.stdout.write(Boolean(checkValidGrid(JSON.parse(require("fs").readFileSync(0, "utf8")))) + "\n");
+    ;{
+        const arbiterGrid = JSON.parse(require("fs").readFileSync(0, "utf8"));
+        const arbiterAnswer = typeof checkValidGrid === "function" ? checkValidGrid(arbiterGrid) : new Solution().checkValidGrid(arbiterGrid);
+        require("fs").writeSync(1, Boolean(arbiterAnswer) + "\n");
+    }

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/model/grade"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/lang"
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -166,7 +166,7 @@ func (r *run) prepare(ctx context.Context) (release func(), err error) {
 	if runtime.GOOS == "windows" { // said first, or the user would install a compiler in vain
 		return nil, r.judge.runner.Ready()
 	}
-	if err := admit(r.problem.Problem, r.source); err != nil {
+	if err := r.admit(); err != nil {
 		return nil, err
 	}
 	source, err := r.source.ForProblem(r.problem.Problem)
@@ -205,18 +205,27 @@ func (r *run) open() (*runner.Program, error) {
 }
 
 // admit refuses a source that is too long, or in a language that the problem does not take.
-func admit(p *problem.Problem, source build.Source) error {
+func (r *run) admit() error {
+	p := r.problem
 	var size int64
-	for _, content := range source.Files {
+	for _, content := range r.source.Files {
 		size += int64(len(content))
 	}
 	if size > p.Limits.Code {
 		return &build.CompileError{Message: fmt.Sprintf("the source is larger than the limit of %d KiB", p.Limits.Code>>10)}
 	}
-	if code := source.Language.Code; len(p.Languages) > 0 && !slices.Contains(p.Languages, code) {
-		return &build.CompileError{Message: fmt.Sprintf("this problem takes only %s, not %s", strings.Join(p.Languages, ", "), code)}
+	languages, err := r.judge.languages()
+	if err != nil {
+		return err
 	}
-	return nil
+	admitted, err := languages.Admit(r.source.Language, p.Languages)
+	if refusal, ok := errors.AsType[*lang.NotAllowedError](err); ok {
+		return &build.CompileError{Message: refusal.Error()}
+	}
+	if err == nil {
+		r.source.Language = admitted
+	}
+	return err
 }
 
 func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) (result.TestResult, error) {

@@ -3,7 +3,6 @@
 package judge_test
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -42,47 +41,6 @@ func TestVerdictsOfPrograms(t *testing.T) {
 				t.Errorf("%.60q: %+v", c.source, r)
 			}
 		})
-	}
-}
-
-func TestFunctionsAsLeetCodeTakesThem(t *testing.T) {
-	j := open(t, judge.Options{})
-	// Each says true, so it passes the first sample and fails the second.
-	for _, c := range []struct{ name, filename, source string }{
-		{"C++ function", "a.cpp", "// no int main() here\nbool checkValidGrid(vector<vector<int>>& g) { return g[0][0] == 0; }"},
-		{"C++ class with its author's main", "a.cpp", "struct Solution { bool checkValidGrid(vector<vector<int>>&) { return true; } };\nint main() { puts(\"tests pass\"); }"},
-		{"C++ whole program", "a.cpp", "#include <iostream>\nbool checkValidGrid() { return std::cin.get(); }\nint main() { std::cout << std::boolalpha << checkValidGrid(); }"},
-		{"Go with its author's main", "a.go", "package main\nimport \"fmt\"\nfunc checkValidGrid([][]int) bool { return true }\nfunc main() { fmt.Println(\"tests pass\") }"},
-		{"C that prints", "a.c", "bool checkValidGrid(int** g, int n, int* widths) { puts(\"hello\"); return widths[n-1] == n && g[0][1] > 0 && g[n-1][n-1] > 0; }"},
-		{"JavaScript that logs", "a.js", "var checkValidGrid = function(g) { console.log(g); return g.length === g[0].length }"},
-		{"Rust that prints", "a.rs", "impl Solution { pub fn check_valid_grid(g: Vec<Vec<i32>>) -> bool { println!(\"hello\"); g.len() == g[0].len() } }"},
-		{"Python class", "a.py", "import sys\ninput = sys.stdin.readline\nclass Solution:\n  def checkValidGrid(self, g: List[List[int]]): return True"},
-		{"Python function with a test", "a.py", "def checkValidGrid(g): return True\nif __name__ == '__main__': print(checkValidGrid(0))"},
-		{"Python class with a call", "a.py", "class Solution:\n  def checkValidGrid(self, g: List[List[int]]): return True\nprint(Solution().checkValidGrid(input()))"},
-		{"Java with Pair", "a.java", "class Solution { public boolean checkValidGrid(int[][] g) { return new Pair<>(1, 2).getKey() == 1; } }"},
-		{"Go without a package", "a.go", "import (\n\"os\"\n\"sort\"\n)\nfunc checkValidGrid(g [][]int) bool { sort.Ints(g[0]); fmt.Fprintln(os.Stdout, g); return true }"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			if r := run(t, j, "checktour", c.filename, c.source); r.Case != "sample/2" || r.Code != "wrong_decision" {
-				t.Errorf("%s: %+v", c.source, r)
-			}
-		})
-	}
-}
-
-func TestLanguagesAreData(t *testing.T) {
-	languages := testenv.Folder(t, testenv.Files{"l.yaml": `
-shell: {extensions: [.sh], run: [sh, "{main}"]}
-absent: {extensions: [.abs], compile: [no-such-compiler], run: [x]}
-broken: {extensions: [.brk], sample: x, compile: ["false"], run: [sh]}`})
-	j, problem := open(t, judge.Options{LanguagesFile: languages + "/l.yaml"}), testenv.Folder(t, testenv.Sum)
-	for filename, want := range map[string]string{"a.sh": "AC ok", "a.abs": "JE missing_compiler", "a.brk": "JE run_failed"} {
-		if r, err := j.Run(t.Context(), judge.Submission{Problem: problem, Filename: filename, Source: []byte("echo 3")}); string(r.Verdict)+" "+string(r.Code) != want {
-			t.Errorf("%s: %+v, %v", filename, r, err)
-		}
-	}
-	if _, err := j.Run(t.Context(), judge.Submission{Problem: problem, Filename: "a.cob"}); !errors.Is(err, judge.ErrUnknownLanguage) {
-		t.Errorf("an unknown language: %v", err)
 	}
 }
 

@@ -51,8 +51,13 @@ func (j *Judge) timeLimit(ctx context.Context, p *Problem, deriveAgain bool) (ti
 		j.log.Info("time limit derived", logging.Problem, p.Name, "time_limit", limit)
 		return os.WriteFile(filepath.Join(dir, "limit"), []byte(limit.String()), 0o600)
 	}
+	languages, err := j.languages()
+	if err != nil {
+		return 0, err
+	}
 	machine, _ := os.Hostname() // a home folder may be shared between machines
-	entry, err := j.builder().Cache.Hold(ctx, "time-limits", []string{digest, machine}, derive)
+	key := append([]string{digest, machine}, languages.Substitutes()...)
+	entry, err := j.builder().Cache.Hold(ctx, "time-limits", key, derive)
 	if err != nil {
 		return 0, err
 	}

@@ -55,3 +55,38 @@ func (s *problemSet) reload(ctx context.Context) {
 	}
 	s.log.Info("problems reloaded", "count", len(after))
 }
+
+// releasedDigests are those that earlier releases stored for bundled problems that have changed since.
+var releasedDigests = map[string][]string{
+	"checktour": {"8ea0518452bd2e6de5723c7f43b440d67a52b5e646d7c7aa9de95431051c16b9"},
+}
+
+// upgradeWaiting moves the submissions that wait for an earlier release's bundled problem on to this release's.
+func (s *problemSet) upgradeWaiting(ctx context.Context) {
+	for name, digests := range releasedDigests {
+		if err := s.upgradeOne(ctx, name, digests); err != nil {
+			s.log.Error("waiting submissions still ask for the old problem; rejudge it", logging.Problem, name, logging.Error, err)
+		}
+	}
+}
+
+func (s *problemSet) upgradeOne(ctx context.Context, name string, released []string) error {
+	p, err := s.judge.Problem(name)
+	if err != nil {
+		return err
+	}
+	defer p.Release()
+	if p.Dir != "" { // the operator's own problem of that name is no successor
+		return nil
+	}
+	digest, err := p.Digest()
+	if err != nil {
+		return err
+	}
+	for _, old := range released {
+		if err := s.store.Retarget(ctx, name, old, digest); err != nil {
+			return err
+		}
+	}
+	return nil
+}

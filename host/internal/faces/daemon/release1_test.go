@@ -130,6 +130,30 @@ func TestRelease1sDatabaseIsUsed(t *testing.T) {
 	})
 }
 
+func TestWhatWaitedForRelease1sChecktourIsJudged(t *testing.T) {
+	const release1Digest = "8ea0518452bd2e6de5723c7f43b440d67a52b5e646d7c7aa9de95431051c16b9"
+	testenv.Need(t, "python3", "bwrap")
+	onBothDatabases(t, func(t *testing.T, database string) {
+		driver, address := "pgx", strings.TrimPrefix(database, "--database=")
+		holdsBack := "--workers=0"
+		if data, isSQLite := strings.CutPrefix(database, "--data="); isSQLite {
+			driver, address = "sqlite", filepath.Join(data, "arbiter.db")
+			// On SQLite a server always works, so its compiler is made to hang.
+			hanging := testenv.Folder(t, testenv.Files{"l.yaml": "python3: {extensions: [.py], compile: [sleep, '999'], run: [sh]}"})
+			holdsBack = "--languages=" + filepath.Join(hanging, "l.yaml")
+		}
+		before := start(t, tokens, "serve", database, holdsBack)
+		id := before.submit(fields{"problem": "checktour", "filename": "a.py", "source": "def checkValidGrid(grid): return True"})
+		before.kill()
+		db, err := sql.Open(driver, address)
+		testenv.Must(t, err)
+		defer db.Close()
+		var waiting string
+		testenv.Must(t, db.QueryRow("UPDATE judgings SET digest = $1 WHERE status <> 'done' RETURNING submission_id", release1Digest).Scan(&waiting))
+		start(t, tokens, "serve", database).expect(id, result.WA)
+	})
+}
+
 func TestANewerDatabaseIsRefused(t *testing.T) {
 	t.Parallel()
 	data, db := release1Data(t)

@@ -39,6 +39,7 @@ func (n *node) run(ctx context.Context) error {
 	}
 	problems := &problemSet{judge: j, store: db, log: n.Log}
 	problems.load()
+	problems.upgradeWaiting(ctx)
 
 	var listener net.Listener
 	if n.listen != "" {

@@ -11,17 +11,22 @@ type Driver struct {
 	Match, Unless *regexp.Regexp // what the source must hold, and, if set, must not
 	Remove        *regexp.Regexp // if set, is taken out but for its first group
 	Before, After string
+	File          string // if set, the source gets this file to itself, and so keeps its line numbers
 }
 
 // Drive wraps source in the first driver that fits it, if there is one.
-// code is the source without its comments and strings.
-func Drive(drivers []Driver, source, code []byte) []byte {
-	for _, d := range drivers {
-		if d.fits(code) {
-			return slices.Concat([]byte(d.Before), d.strip(source), []byte("\n"), []byte(d.After))
-		}
+// code is the source without its comments and strings. It returns the file to
+// start from, and any that lie beside it.
+func Drive(drivers []Driver, source, code []byte) (main []byte, apart map[string][]byte) {
+	i := slices.IndexFunc(drivers, func(d Driver) bool { return d.fits(code) })
+	if i < 0 {
+		return source, nil
 	}
-	return source
+	d := drivers[i]
+	if d.File != "" {
+		return []byte(d.Before + d.After), map[string][]byte{d.File: d.strip(source)}
+	}
+	return slices.Concat([]byte(d.Before), d.strip(source), []byte("\n"), []byte(d.After)), nil
 }
 
 func (d Driver) fits(code []byte) bool {

@@ -81,7 +81,7 @@ func TestDrive(t *testing.T) {
 		"removal keeps the lines": {"func drop\nkeep", "func \nkeep\n!"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := problem.Drive(drivers, []byte(c.source), []byte(c.source)); string(got) != c.want {
+			if got, _ := problem.Drive(drivers, []byte(c.source), []byte(c.source)); string(got) != c.want {
 				t.Errorf("got %q", got)
 			}
 		})

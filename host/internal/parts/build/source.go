@@ -34,7 +34,7 @@ type Source struct {
 // if it is only a function, and beside the files that the package includes.
 func (s Source) ForProblem(p *problem.Problem) (Source, error) {
 	l := s.Language
-	includes, err := p.Includes(l.Code)
+	includes, err := p.Includes(l.Family)
 	if err != nil {
 		return s, err
 	}
@@ -45,16 +45,17 @@ func (s Source) ForProblem(p *problem.Problem) (Source, error) {
 		if err != nil {
 			return s, err
 		}
-		drivers, err := p.Drivers(l.Code)
+		drivers, err := p.Drivers(l.Family)
 		if err != nil {
 			return s, err
 		}
-		text = problem.Drive(drivers, text, l.CodeOnly(text))
+		text, apart := problem.Drive(drivers, text, l.CodeOnly(text))
 		if l.NamedByClass {
 			text = bytes.ToValidUTF8(text, []byte("\ufffd")) // javac refuses even a comment in Latin-1
 		}
 		s.Main = fileName(l, given, text, includes)
 		files = map[string][]byte{s.Main: text}
+		maps.Copy(files, apart)
 	}
 	maps.Copy(files, includes)
 	if _, isDriven := includes[l.File]; isDriven {
@@ -114,9 +115,9 @@ func (s Source) mainClass() string {
 
 // expand fills in a language's command or variables, all but {dir}.
 func (s Source) expand(words []string, tools *lang.Toolchain, memory int64) []string {
-	const runtimeShare = 64 // MiB that a virtual machine needs beside its heap
-	mebibytes := memory >> 20
-	pairs := []string{"{main}", s.mainFile(), "{heap}", strconv.FormatInt(max(mebibytes-runtimeShare, mebibytes/2), 10)}
+	main := s.mainFile()
+	pairs := append(memoryPlaceholders(memory), "{main}", main, "{stem}", strings.TrimSuffix(main, path.Ext(main)))
+	pairs = append(pairs, "{prefix}", filepath.Dir(filepath.Dir(tools.First)))
 	if s.Language.NamedByClass {
 		pairs = append(pairs, "{class}", s.mainClass())
 	}
@@ -126,13 +127,29 @@ func (s Source) expand(words []string, tools *lang.Toolchain, memory int64) []st
 		switch {
 		case word == "{sources}":
 			expanded = append(expanded, s.sources()...)
-		case i == 0:
+		case i == 0, slices.Contains(s.Language.Tools, word):
 			expanded = append(expanded, cmp.Or(tools.Tools[word], replacer.Replace(word)))
 		default:
 			expanded = append(expanded, replacer.Replace(word))
 		}
 	}
 	return expanded
+}
+
+// memoryPlaceholders divides a memory limit for runtimes that must be told their sizes.
+func memoryPlaceholders(limit int64) []string {
+	memory := limit >> 20
+	// A virtual machine needs about 40 MiB beside its heap, and more once it compiles.
+	softHeap := max(memory-56, memory/4, 4)
+	decimal := func(n int64) string { return strconv.FormatInt(n, 10) }
+	return []string{
+		"{memory}", decimal(memory),
+		"{heap}", decimal(max(memory-64, memory/2)),
+		"{soft_heap}", decimal(softHeap),
+		"{young}", decimal(min(max(softHeap/16, 1), 64)),
+		"{stack}", decimal(min(memory, 1024)), // Java takes no more
+		"{heap_hex}", strconv.FormatInt(max(memory-32, memory/2)<<20, 16),
+	}
 }
 
 // writeFiles makes everything readable by all, since the compiler may run as another user.

@@ -39,9 +39,11 @@ func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, 
 		return b.scripted(ctx, files, "run")
 	}
 	l, err := languages.Of(files)
-	if only := slices.Collect(maps.Keys(files)); err != nil && len(only) == 1 && isExecutable(only[0], files[only[0]]) {
+	mayStartItself := len(files) == 1 && (err != nil || l.Script)
+	if only := slices.Collect(maps.Keys(files)); mayStartItself && isExecutable(only[0], files[only[0]]) {
 		return b.scripted(ctx, files, only[0])
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	tools, err := l.Toolchain()

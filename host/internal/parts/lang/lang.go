@@ -31,14 +31,20 @@ var ErrUnknown = errors.New("unknown language")
 // A Language says how to build and run a source.
 type Language struct {
 	Code string `yaml:"-"`
+	// Family is the code that a package knows it by: python3 for PyPy, and otherwise Code.
+	Family string `yaml:"-"`
 
 	Name         string         `yaml:"name"`
+	Like         string         `yaml:"like"`
+	Fallback     string         `yaml:"fallback"`
+	Script       bool           `yaml:"script"`
 	Extensions   []string       `yaml:"extensions"`
 	Unless       *regexp.Regexp `yaml:"unless"`
 	File         string         `yaml:"file"`
 	NamedByClass bool           `yaml:"named_by_class"`
 	Comments     *regexp.Regexp `yaml:"comments"`
 	Home         []string       `yaml:"home"`
+	Tools        []string       `yaml:"tools"`
 	Reads        []string       `yaml:"reads"`
 	Sample       string         `yaml:"sample"`
 	WarmUp       bool           `yaml:"warm_up"`
@@ -48,7 +54,8 @@ type Language struct {
 	Env          []string       `yaml:"env"`
 	OutOfMemory  *regexp.Regexp `yaml:"out_of_memory"`
 
-	found *foundToolchain // a pointer, so that a Language can be copied
+	onlyByName bool            // it leaves its extensions to the language that it is like
+	found      *foundToolchain // a pointer, so that a Language can be copied
 }
 
 // A Table is all languages, in the order in which they claim extensions.
@@ -73,32 +80,11 @@ func Load(file string) (Table, error) {
 			return nil, fmt.Errorf("the languages in %s: %w", file, err)
 		}
 	}
-	var table Table
-	for i, set := range []map[string]*Language{own, languages} {
-		for _, code := range slices.Sorted(maps.Keys(set)) {
-			l := set[code]
-			if l == nil || len(l.Extensions) == 0 || len(l.Run) == 0 {
-				return nil, fmt.Errorf("%s: the language %s needs extensions and run", file, code)
-			}
-			replacedByOwn := i > 0 && own[code] != nil
-			if !replacedByOwn {
-				table = append(table, l.complete(code))
-			}
-		}
+	table, err := newTable(own, languages)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return table, nil
-}
-
-func (l *Language) complete(code string) *Language {
-	l.Code = code
-	l.found = &foundToolchain{}
-	if l.Name == "" {
-		l.Name = code
-	}
-	if l.File == "" {
-		l.File = "main" + l.Extensions[0]
-	}
-	return l
 }
 
 // Named returns the language with a code such as cpp, a name such as C++, or an extension such as py.
@@ -123,7 +109,7 @@ func (l *Language) hasAlias(name string) bool {
 	if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Code, name) {
 		return true
 	}
-	return l.Code == name+"3" || l.Owns("."+name)
+	return l.Code == name+"3" || !l.onlyByName && l.Owns("."+name)
 }
 
 // Of returns the language of a program's files, by their extensions.
@@ -139,6 +125,10 @@ func (t Table) Of(files map[string][]byte) (*Language, error) {
 			found = append(found, t[i])
 		}
 	}
+	isScript := func(l *Language) bool { return l.Script }
+	if others := slices.DeleteFunc(slices.Clone(found), isScript); len(others) > 0 {
+		found = others // a script beside other sources is their helper
+	}
 	switch len(found) {
 	case 0:
 		return nil, fmt.Errorf("%w: %q is in none of those that arbiter doctor lists", ErrUnknown, strings.Join(names, ", "))
@@ -149,7 +139,8 @@ func (t Table) Of(files map[string][]byte) (*Language, error) {
 }
 
 func (l *Language) claims(name string, content []byte) bool {
-	return l.Owns(name) && (l.Unless == nil || !l.Unless.Match(content))
+	isExcluded := l.Unless != nil && l.Unless.Match(content)
+	return l.Owns(name) && !l.onlyByName && !isExcluded
 }
 
 // Owns reports whether a file's name has one of the language's extensions.

@@ -6,9 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/arbiter/arbiter/host/internal/parts/lang"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
 // load returns the built-in languages together with a user's own.
@@ -55,6 +57,19 @@ func TestLoad(t *testing.T) {
 			t.Error("it loaded")
 		}
 	})
+	t.Run("a user's Ruby and shell are used as they are", func(t *testing.T) {
+		table := mustLoad(t, "ruby: {extensions: [.rb], run: [mine]}\nshell: {extensions: [.sh], run: [mine]}")
+		for _, name := range []string{"a.rb", "a.sh"} {
+			if l, err := table.Of(map[string][]byte{name: nil}); err != nil || l.Run[0] != "mine" || l.Compile != nil {
+				t.Errorf("%s: %+v, %v", name, l, err)
+			}
+		}
+	})
+	t.Run("a language can be like a built-in one only", func(t *testing.T) {
+		if _, err := load(t, "python3: {like: pipy}"); err == nil || !strings.Contains(err.Error(), "pipy") {
+			t.Errorf("got %v", err)
+		}
+	})
 	t.Run("a file that was asked for must exist", func(t *testing.T) {
 		if _, err := lang.Load(filepath.Join(t.TempDir(), "absent.yaml")); !errors.Is(err, os.ErrNotExist) {
 			t.Errorf("got %v", err)
@@ -64,7 +79,10 @@ func TestLoad(t *testing.T) {
 
 func TestNamed(t *testing.T) {
 	table := mustLoad(t, "")
-	for name, code := range map[string]string{"cpp": "cpp", "C++": "cpp", "JAVA": "java", "python": "python3", "rs": "rust", "cobol": ""} {
+	for name, code := range map[string]string{
+		"cpp": "cpp", "C++": "cpp", "JAVA": "java", "python": "python3", "rs": "rust", "cobol": "",
+		"py": "python3", "pypy": "pypy3", "shell": "bash", "C#": "csharp",
+	} {
 		t.Run(name, func(t *testing.T) {
 			l, err := table.Named(name)
 			wantCode(t, l, err, code)
@@ -83,12 +101,80 @@ func TestOf(t *testing.T) {
 		{"a capital C is C++", map[string][]byte{"a.C": nil}, "cpp"},
 		{"a name in capitals", map[string][]byte{"MAIN.PY": nil}, "python3"},
 		{"Python 2", map[string][]byte{"a.py": []byte("#!/usr/bin/python2\n")}, ""},
+		{"a script beside other sources", map[string][]byte{"a.go": nil, "test.sh": nil}, "go"},
 		{"two languages", map[string][]byte{"a.go": nil, "b.rs": nil}, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			l, err := table.Of(c.files)
 			wantCode(t, l, err, c.code)
 		})
+	}
+}
+
+func TestAdmit(t *testing.T) {
+	table := mustLoad(t, "")
+	for _, c := range []struct{ name, code, allowed, want string }{
+		{"no list", "c", "", "c"},
+		{"PyPy counts as Python", "pypy3", "python3", "pypy3"},
+		{"Python becomes PyPy where only that is taken", "python3", "pypy3", "pypy3"},
+		{"beside a code that is lacking", "c", "cobol c", "c"},
+		{"another language", "go", "cppgmp c", "not allowed"},
+		{"the plain form of one that is lacking", "cpp", "cppgmp c", "lacking"},
+		{"every code is lacking", "go", "cobol", "lacking"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l, err := table.Named(c.code)
+			if err != nil {
+				t.Fatal(err)
+			}
+			l, err = table.Admit(l, strings.Fields(c.allowed))
+			var got string
+			switch _, isNotAllowed := errors.AsType[*lang.NotAllowedError](err); {
+			case err == nil:
+				got = l.Code
+			case isNotAllowed:
+				got = "not allowed"
+			case errors.Is(err, lang.ErrNotInstalled):
+				got = "lacking"
+			}
+			if got != c.want {
+				t.Errorf("got %q, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestCSharpFallsBackToMono(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the tools are shell scripts")
+	}
+	for tools, want := range map[string]string{"sh dotnet mcs mono": "dotnet", "sh mcs mono": "mono", "sh": "dotnet"} {
+		t.Run("with "+tools, func(t *testing.T) {
+			bin := t.TempDir()
+			t.Setenv("PATH", bin)
+			for tool := range strings.FieldsSeq(tools) {
+				if err := os.WriteFile(filepath.Join(bin, tool), []byte("#!/bin/sh\n"), 0o700); err != nil {
+					t.Fatal(err)
+				}
+			}
+			l, err := mustLoad(t, "").Of(map[string][]byte{"a.cs": nil})
+			if err != nil || l.Code != "csharp" || l.Run[0] != want {
+				t.Errorf("got %+v, %v", l, err)
+			}
+		})
+	}
+}
+
+func TestAFurtherToolComesFromPathAndNotFromTheHome(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the tools are shell scripts")
+	}
+	home := testenv.Folder(t, testenv.Files{"bin/extra": "#!/bin/sh\n"})
+	bin := testenv.Folder(t, testenv.Files{"extra": "#!/bin/sh\n", "vm": "#!/bin/sh\necho " + home})
+	t.Setenv("PATH", bin)
+	found, err := mustLoad(t, "x: {extensions: [.x], home: [vm], tools: [extra], run: [vm]}")[0].Toolchain()
+	if err != nil || filepath.Base(filepath.Dir(found.Tools["extra"])) == "bin" {
+		t.Errorf("got %+v, %v", found, err)
 	}
 }
 

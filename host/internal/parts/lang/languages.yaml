@@ -1,12 +1,12 @@
 # The built-in languages, under their codes in the problem package format.
-# docs/running.md explains the keys. A user's own file has the same form.
+# docs/languages.md explains the keys. A user's own file has the same form.
 c:
   name: C
   extensions: [.c]
   file: main.c
   comments: &c-comments '(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|''(?:\\.|[^''\\\n])'''
   sample: "#include <stdio.h>\nint main(void) { return 0; }"
-  compile: [gcc, -O2, -std=gnu17, -pipe, -o, program, "{sources}", -lm]
+  compile: [gcc, -O2, -std=gnu17, -DONLINE_JUDGE, -pipe, -o, program, "{sources}", -lm]
   run: ["{dir}/program"]
 
 cpp:
@@ -16,7 +16,8 @@ cpp:
   comments: *c-comments
   sample: "#include <vector>\nint main() {}"
   precompile: bits/stdc++.h
-  compile: [g++, -O2, -std=gnu++20, -pipe, -o, program, "{sources}"]
+  # gnu++2b is C++23 under the name that g++ 11 knows too.
+  compile: [g++, -O2, -std=gnu++2b, -DONLINE_JUDGE, -pipe, -o, program, "{sources}"]
   run: ["{dir}/program"]
   out_of_memory: 'std::bad_alloc'
 
@@ -28,10 +29,38 @@ python3:
   comments: '(?s)#[^\n]*|""".*?"""|''''''.*?''''''|"(?:\\.|[^"\\\n])*"|''(?:\\.|[^''\\\n])*'''
   home: [python3, -c, "import sys; print(sys.prefix); print(sys.base_prefix)"]
   sample: pass
-  compile: [python3, -S, -m, py_compile, "{sources}"]
+  compile:
+    - python3
+    - -ISc
+    # py_compile would pass bytes in a comment that Python refuses when it runs the file.
+    - &check-python |
+      import sys
+      from importlib.util import decode_source
+      for name in sys.argv[1:]:
+          try:
+              with open(name, "rb") as file:
+                  source = file.read()
+              compile(source, name, "exec")
+              decode_source(source)
+          except UnicodeDecodeError as error:
+              line = source.count(b"\n", 0, error.start) + 1
+              sys.exit('File "%s", line %d: %s' % (name, line, error))
+          except (SyntaxError, ValueError) as error:
+              import traceback
+              sys.exit("".join(traceback.format_exception_only(type(error), error)))
+    - "{sources}"
   run: [python3, -B, "{dir}/{main}"]
   env: [PYTHONUTF8=1, PYTHONHASHSEED=0, OPENBLAS_NUM_THREADS=1]
   out_of_memory: '(?m)^\S*MemoryError'
+
+pypy3:
+  name: PyPy 3
+  like: python3
+  home: [pypy3, -c, "import sys; print(sys.prefix); print(sys.base_prefix)"]
+  compile: [pypy3, -ISc, *check-python, "{sources}"]
+  run: [pypy3, -B, "{dir}/{main}"]
+  # By default the collector's sizes follow the machine's cache and memory.
+  env: [PYTHONUTF8=1, PYTHONHASHSEED=0, OPENBLAS_NUM_THREADS=1, PYPY_GC_NURSERY=1MB, "PYPY_GC_MIN={young}MB", "PYPY_GC_MAX_DELTA={soft_heap}MB"]
 
 java:
   name: Java
@@ -41,8 +70,23 @@ java:
   comments: *c-comments
   sample: "class Main { public static void main(String[] args) {} }"
   compile: [javac, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:ActiveProcessorCount=1, -encoding, UTF-8, -proc:none, -d, ., "{sources}"]
-  run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1, -Xss64m, "-Xmx{heap}m", -Dfile.encoding=UTF-8, -cp, "{dir}", "{class}"]
-  out_of_memory: 'java\.lang\.OutOfMemoryError(?:: (?:Java heap|GC overhead|Requested array)|\s*$|\s+thrown)'
+  # Garbage is collected within -Xms, which fits the limit. Only live data makes the heap grow past it.
+  run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1, "-Xss{stack}m", "-Xms{soft_heap}m", "-Xmx{memory}m", "-Xmn{young}m",
+    -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -cp, "{dir}", "{class}"]
+  out_of_memory: &java-out-of-memory 'java\.lang\.OutOfMemoryError(?:: (?:Java heap|GC overhead|Requested array)|\s*$|\s+thrown)'
+
+kotlin:
+  name: Kotlin
+  extensions: [.kt]
+  file: main.kt
+  comments: '(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|''(?:\\.|[^''\\\n])'''
+  reads: [../build.txt]
+  env: ["CONDA_PREFIX={prefix}"] # conda's kotlinc finds the compiler by it
+  sample: "fun main() {}"
+  compile: [kotlinc, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:ActiveProcessorCount=1, -J-Xss16m, -nowarn, -include-runtime, -no-reflect, -d, program.jar, "{sources}"]
+  run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1, "-Xss{stack}m", "-Xms{soft_heap}m", "-Xmx{memory}m", "-Xmn{young}m",
+    -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -jar, "{dir}/program.jar"]
+  out_of_memory: *java-out-of-memory
 
 go:
   name: Go
@@ -74,7 +118,7 @@ rust:
   comments: *c-comments
   home: [rustc, --print, sysroot]
   sample: "fn main() {}"
-  compile: [rustc, -O, --edition, "2021", --crate-name, main, -C, strip=symbols, -o, program, "{main}"]
+  compile: [rustc, -O, --edition, "2021", --crate-name, main, --cfg, ONLINE_JUDGE, --cfg, online_judge, -C, strip=symbols, -o, program, "{main}"]
   run: ["{dir}/program"]
   out_of_memory: 'memory allocation of \d+ bytes failed'
 
@@ -83,8 +127,103 @@ javascript:
   extensions: [.js]
   file: main.js
   comments: *c-comments
-  home: [node, -p, "path.dirname(path.dirname(process.execPath))"]
+  home: &node-home [node, -p, "path.dirname(path.dirname(process.execPath))"]
   sample: ";"
   compile: [node, --check, "{main}"]
-  run: [node, --stack-size=7800, "--max-old-space-size={heap}", "{dir}/{main}"]
-  out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed'
+  # The stack is in KiB, so this stays just within the process's own.
+  run: [node, "--stack-size={stack}000", "--max-old-space-size={soft_heap}", "--max-semi-space-size={young}", "{dir}/{main}"]
+  out_of_memory: &node-out-of-memory 'JavaScript heap out of memory|Array buffer allocation failed'
+
+typescript:
+  name: TypeScript
+  extensions: [.ts]
+  script: true
+  comments: *c-comments
+  home: *node-home
+  tools: [tsc]
+  reads: [../package.json]
+  sample: "const sample: number = 1;"
+  compile:
+    - sh
+    - -c
+    # Node's declarations are a package of their own, so what they would declare is left untyped.
+    - |
+      said=$("$0" --target es2022 --lib esnext,dom --module commonjs --moduleDetection force --strict false --skipLibCheck --inlineSourceMap --pretty false "$@" 2>&1) && exit
+      printf '%s\n' "$said" | grep -Ev "error TS(2580|2591):|TS2307: Cannot find module '(node:)?(assert|buffer|events|fs|os|path|perf_hooks|process|readline|stream|string_decoder|util)[/']|TS(2304|2503|2552|2833): Cannot find name(space)? '(NodeJS|BufferEncoding|global|exports|__dirname|__filename|setImmediate)'" && exit 1
+      exit 0
+    - tsc
+    - "{sources}"
+  run: [node, "--stack-size={stack}000", "--max-old-space-size={soft_heap}", "--max-semi-space-size={young}", --enable-source-maps, "{dir}/{stem}.js"]
+  out_of_memory: *node-out-of-memory
+
+csharp:
+  name: C#
+  extensions: [.cs]
+  fallback: mono
+  comments: *c-comments
+  tools: [dotnet]
+  reads: [host, sdk, shared, packs, ../libstdc++.so*, ../libgcc_s.so*]
+  sample: "class Sample { static void Main() {} }"
+  compile:
+    - sh
+    - -ec
+    # dotnet build takes seconds and wants a project, so the newest SDK's compiler is called directly.
+    - |
+      sdk=$("$0" --list-sdks | tail -n 1 | sed 's|^\([^ ]*\) \[\(.*\)\]$|\2/\1|')
+      runtime=$("$0" --list-runtimes | sed -n 's|^Microsoft.NETCore.App \([^ ]*\) \[\(.*\)\]$|\2/\1|p' | tail -n 1)
+      printf '{"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "%s"}, "configProperties": {"System.Globalization.Invariant": true}}}' "${runtime##*/}" >program.runtimeconfig.json
+      printf 'global using System%s;\n' '' .Collections.Generic .IO .Linq .Threading .Threading.Tasks >program.usings
+      for library in "$runtime"/System*.dll; do
+        case $library in *.Native.dll) ;; *) set -- "-r:$library" "$@" ;; esac
+      done
+      export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+      exec "$0" "$sdk/Roslyn/bincore/csc.dll" -nologo -noconfig -optimize -unsafe -warn:0 -debug:embedded -define:ONLINE_JUDGE,NET -out:program.dll program.usings "$@"
+    - dotnet
+    - "{sources}"
+  run: [dotnet, "{dir}/program.dll"]
+  # Write-xor-execute maps code through shared memory, which the sandbox refuses.
+  # In the narrow address range that follows from a small heap, large garbage crashes the collector.
+  env: [DOTNET_EnableWriteXorExecute=0, DOTNET_EnableDiagnostics=0, DOTNET_PROCESSOR_COUNT=1, DOTNET_TieredPGO=0,
+    DOTNET_gcConcurrent=0, DOTNET_GCgen0size=400000, "DOTNET_GCHeapHardLimit={heap_hex}", "DOTNET_GCRegionRange={heap_hex}00"]
+  out_of_memory: 'OutOfMemoryException|(?m)^Out of memory\.'
+
+mono:
+  name: C# on Mono
+  like: csharp
+  tools: [mcs]
+  reads: [/etc/mono, ../etc/mono]
+  compile: [mcs, -optimize, -unsafe, -debug, "-warn:0", "-langversion:latest", "-define:ONLINE_JUDGE", "-r:System.Numerics", "-out:program.exe", "{sources}"]
+  run: [mono, --debug, "{dir}/program.exe"]
+  env: [MONO_DISABLE_SHARED_AREA=1, "MONO_GC_PARAMS=major=marksweep,soft-heap-limit={soft_heap}m", MONO_DEBUG=no-gdb-backtrace]
+
+pascal:
+  name: Pascal
+  extensions: [.pas]
+  comments: '(?s)//[^\n]*|\{.*?\}|\(\*.*?\*\)|''[^''\n]*'''
+  reads: [/etc/fpc*.cfg, ../etc/fpc.cfg]
+  sample: "begin end."
+  compile: [fpc, -O2, -Sgc, -XS, -v0e, -l-, -dONLINE_JUDGE, -oprogram, "{main}"]
+  run: ["{dir}/program"]
+  out_of_memory: 'Runtime error 203 |EOutOfMemory'
+
+ruby:
+  name: Ruby
+  extensions: [.rb]
+  script: true
+  comments: '(?ms)^=begin.*?^=end|#[^\n]*|"(?:\\.|[^"\\\n])*"|''(?:\\.|[^''\\\n])*'''
+  home: [ruby, --disable-gems, -rrbconfig, -e, "puts RbConfig::CONFIG['prefix']"]
+  tools: [ruby]
+  sample: "nil"
+  compile: [sh, -ec, 'for source; do "$0" --disable-gems -c "$source" >/dev/null; done', ruby, "{sources}"]
+  run: [ruby, "{dir}/{main}"]
+  env: ["RUBY_THREAD_VM_STACK_SIZE={stack}000000", "RUBY_GC_MALLOC_LIMIT={young}000000", "RUBY_GC_MALLOC_LIMIT_MAX={young}000000"]
+  out_of_memory: 'NoMemoryError|\[FATAL\] failed to allocate memory'
+
+bash:
+  name: Shell
+  extensions: [.sh]
+  script: true
+  sample: ":"
+  compile: [bash, -n, "{main}"]
+  run: [bash, "{dir}/{main}"]
+  out_of_memory: 'cannot allocate \d+ bytes'

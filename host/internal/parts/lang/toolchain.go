@@ -48,15 +48,12 @@ func (l *Language) findToolchain() (*Toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Toolchain{Tools: map[string]string{}, Reads: slices.Clone(l.Reads)}
+	t := &Toolchain{Tools: map[string]string{}}
 	var bins []string
-	for _, command := range [][]string{l.Compile, l.Run} {
-		if len(command) == 0 || strings.HasPrefix(command[0], "{dir}") {
-			continue
-		}
-		tool, err := findTool(command[0], homes)
+	for _, name := range l.toolNames() {
+		tool, err := findTool(name, l.homesOf(name, homes))
 		if err != nil {
-			return nil, l.notInstalled(command[0])
+			return nil, l.notInstalled(name)
 		}
 		resolved, err := filepath.EvalSymlinks(tool)
 		if err != nil {
@@ -66,7 +63,7 @@ func (l *Language) findToolchain() (*Toolchain, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.Tools[command[0]] = tool
+		t.Tools[name] = tool
 		t.First = cmp.Or(t.First, tool)
 		bins = append(bins, filepath.Dir(tool))
 		t.Reads = slices.Concat(t.Reads, installation(tool), installation(resolved))
@@ -75,10 +72,44 @@ func (l *Language) findToolchain() (*Toolchain, error) {
 	for _, home := range homes {
 		t.Reads = append(t.Reads, installation(filepath.Join(home, "bin", l.Home[0]))...)
 	}
+	for _, pattern := range l.Reads {
+		t.Reads = append(t.Reads, pathsOf(pattern, filepath.Dir(t.First))...)
+	}
 	slices.Sort(t.Reads)
 	t.Reads = slices.Compact(t.Reads)
 	t.Path = strings.Join(append(slices.Compact(bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
 	return t, nil
+}
+
+// toolNames returns the commands that must be on PATH, the compiler first.
+func (l *Language) toolNames() []string {
+	names := slices.Clone(l.Tools)
+	for _, command := range [][]string{l.Compile, l.Run} {
+		if len(command) > 0 && !strings.HasPrefix(command[0], "{dir}") {
+			names = append(names, command[0])
+		}
+	}
+	return names
+}
+
+// homesOf leaves a further tool to PATH: the user's tsc need not be the one beside node.
+func (l *Language) homesOf(tool string, homes []string) []string {
+	if len(homes) > 0 && tool != l.Home[0] && slices.Contains(l.Tools, tool) {
+		return nil
+	}
+	return homes
+}
+
+// pathsOf expands an entry of reads. A relative one starts from the folder of the first tool.
+func pathsOf(pattern, toolDir string) []string {
+	if !filepath.IsAbs(pattern) {
+		pattern = filepath.Join(toolDir, pattern)
+	}
+	if _, err := os.Stat(pattern); err == nil {
+		return []string{pattern}
+	}
+	paths, _ := filepath.Glob(pattern)
+	return paths
 }
 
 func (l *Language) notInstalled(tool string) error {

@@ -195,13 +195,32 @@ func (e *exporter) applyDrivers() error {
 		if err != nil {
 			return err
 		}
-		if source.Language.NamedByClass { // the file's name must be that of its class
-			if err := os.Remove(e.path(name)); err != nil {
-				return err
-			}
-			name = strings.TrimSuffix(name, path.Ext(name)) + "/" + whole.Main
+		if err := e.replaceSolution(name, whole); err != nil {
+			return err
 		}
-		if err := e.write(name, string(whole.Files[whole.Main]), 0o644); err != nil {
+	}
+	return nil
+}
+
+// replaceSolution writes a folder where there are several files, or where a file's name must be that of its class.
+func (e *exporter) replaceSolution(name string, whole build.Source) error {
+	includes, err := e.problem.Includes(whole.Language.Family)
+	if err != nil {
+		return err
+	}
+	for included := range includes { // the other judge adds them itself
+		if included != whole.Main {
+			delete(whole.Files, included)
+		}
+	}
+	if len(whole.Files) == 1 && !whole.Language.NamedByClass {
+		return e.write(name, string(whole.Files[whole.Main]), 0o644)
+	}
+	if err := os.Remove(e.path(name)); err != nil {
+		return err
+	}
+	for file, text := range whole.Files {
+		if err := e.write(strings.TrimSuffix(name, path.Ext(name))+"/"+file, string(text), 0o644); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ type driverConfig struct {
 	Match  *regexp.Regexp `yaml:"match"`
 	Unless *regexp.Regexp `yaml:"unless"`
 	Remove *regexp.Regexp `yaml:"remove"`
+	File   string         `yaml:"file"`
 	Before text           `yaml:"before"`
 	After  text           `yaml:"after"`
 }
@@ -45,7 +46,12 @@ func (l *loader) readDrivers(language string) ([]problem.Driver, error) {
 		if c.Match == nil {
 			return nil, errors.New(name + ": a driver needs a match pattern")
 		}
-		drivers = append(drivers, problem.Driver{Match: c.Match, Unless: c.Unless, Remove: c.Remove, Before: string(c.Before), After: string(c.After)})
+		if c.File != "" && !fs.ValidPath(c.File) {
+			return nil, errors.New(name + ": a driver's file must lie in the program's folder")
+		}
+		drivers = append(drivers, problem.Driver{
+			Match: c.Match, Unless: c.Unless, Remove: c.Remove, File: c.File, Before: string(c.Before), After: string(c.After),
+		})
 	}
 	return drivers, nil
 }
