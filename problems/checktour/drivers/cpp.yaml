@@ -2,10 +2,8 @@
   unless: '\bmain\s*\('
   before:
     - &method "#define ARBITER_CALL Solution().checkValidGrid\n"
-    - &start |
-      #include <bits/stdc++.h>
-      using namespace std;
-      #line 1 "solution.cpp"
+    - &header "#include <bits/stdc++.h>\nusing namespace std;\n"
+    - &start "#line 1 \"solution.cpp\"\n"
   after: &main |
     #line 1 "driver.cpp"
     #undef int
@@ -29,16 +27,17 @@
 
 - match: '\bcheckValidGrid\b'
   unless: '\bmain\s*\('
-  before: [&function "#define ARBITER_CALL checkValidGrid\n", *start]
+  before: [&function "#define ARBITER_CALL checkValidGrid\n", *header, *start]
   after: *main
 
 # A main that reads no input is its author's own test, and is put aside.
+# That comes after the header, which g++ could not otherwise take precompiled.
 - match: '(?s)\b(class|struct)\s+Solution\b.*\bcheckValidGrid\b'
   unless: &reads '\b(w?cin|scanf|getchar\w*|gets|stdin|STDIN_FILENO|read|mmap|ifstream|fopen)\b'
-  before: [*method, &aside "#define main(...) arbiter_unused(__VA_ARGS__)\n", *start]
+  before: [*method, *header, &aside "#define main(...) arbiter_unused(__VA_ARGS__)\n", *start]
   after: *main
 
 - match: '\bcheckValidGrid\b'
   unless: *reads
-  before: [*function, *aside, *start]
+  before: [*function, *header, *aside, *start]
   after: *main
