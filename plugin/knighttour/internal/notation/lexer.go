@@ -36,7 +36,11 @@ func (l *lexer) lexLine(line tokens) (_ tokens, more bool) {
 			return line, false
 		}
 		t := token{position: l.at, spaced: l.previous == blank}
-		size := l.lex(&t, l.buf[l.pos:min(len(l.buf), l.pos+maxToken)])
+		text := l.buf[l.pos:min(len(l.buf), l.pos+maxToken)]
+		size := lexCommon(&t, text)
+		if size == 0 {
+			size = l.lex(&t, text)
+		}
 		t.text = l.buf[l.pos : l.pos+size]
 		l.pos += size
 		l.previous = t.kind
@@ -89,7 +93,7 @@ var decimalPattern = regexp.MustCompile(`^\d+(\.\d*)?([eE][-+]?\d+)?`)
 
 // lex fills in the token at the start of text, and returns its size.
 func (l *lexer) lex(t *token, text []byte) int {
-	if size := lexCommon(t, text); size > 0 {
+	if size := lexSquare(t, text); size > 0 {
 		return size
 	}
 	for _, s := range spellings {
@@ -123,11 +127,10 @@ func lexCommon(t *token, text []byte) int {
 	value, n := digits(text)
 	switch {
 	case n > 0:
-		if n+1 < len(text) && text[n] < utf8.RuneSelf && (signs[text[n]]&(newline|separator|closing) != 0 || text[n] == ' ' && text[n+1] < 'X') {
+		if n+1 < len(text) && text[n] < utf8.RuneSelf && (signs[text[n]]&(newline|separator|closing) != 0 || text[n] == ' ' && !mayBeTimes(text[n+1])) {
 			t.kind, t.a = number, value
 			return n
 		}
-		return 0
 	case text[0] == '[': // a row, unless it closes as soon as a label or a type would
 		if end := bytes.IndexByte(text, ']'); end < 0 || text[end-1] != ',' && bytes.IndexByte(text[:end], ',') > 1 {
 			return 1
@@ -135,7 +138,7 @@ func lexCommon(t *token, text []byte) int {
 	case t.kind != 0 && text[0] < utf8.RuneSelf && text[0] != '\r' && text[0] != '=':
 		return 1
 	}
-	return lexSquare(t, text)
+	return 0
 }
 
 // signs holds the kind of each character that has a meaning of its own.
@@ -260,6 +263,9 @@ func integer(text []byte) int32 {
 func span(text []byte, k kind) int {
 	return len(text) - len(bytes.TrimLeftFunc(text, func(r rune) bool { return kindOf(r) == k }))
 }
+
+// mayBeTimes is true of the first byte of the sign in "5 x 5".
+func mayBeTimes(b byte) bool { return b|0x20 == 'x' || b == "×"[0] }
 
 func isDigit(b byte) bool  { return b-'0' < 10 }
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }
