@@ -64,7 +64,7 @@ func TestVerdictFollowsTheCause(t *testing.T) {
 	for _, e := range endings {
 		t.Run(e.name, func(t *testing.T) {
 			t.Parallel()
-			j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+			j := open(t, judge.Options{})
 			limits := "time_limit: 0.2"
 			if e.want == result.CodeCheckerTimeout {
 				limits += ", validation_time: 1"

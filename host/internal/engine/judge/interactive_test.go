@@ -21,7 +21,7 @@ const (
 )
 
 func TestOnlyAnOpenCaseHasATranscript(t *testing.T) {
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	r := run(t, j, interactive(t, "interactive", ample, asksForEcho), "a.sh", "echo thinking >&2; "+echoes)
 	if !r.Accepted || len(r.Tests) != 2 {
 		t.Fatalf("%+v", r)
@@ -37,7 +37,7 @@ func TestOnlyAnOpenCaseHasATranscript(t *testing.T) {
 
 func TestAProgramCannotFindTheInteractorsInput(t *testing.T) {
 	testenv.Need(t, "bwrap")
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	// The interactor gives away where its input is, and accepts a program that cannot read it.
 	problem := interactive(t, "interactive", ample, `echo "$1"; read said; [ "$said" = nothing ] && exit 42; exit 43`)
 	if r := runOnly(t, j, problem, "secret/1", `read path; cat "$path" || echo nothing`); !r.Accepted {
@@ -49,7 +49,7 @@ func TestAProgramCannotFindTheInteractorsInput(t *testing.T) {
 }
 
 func TestATestlibInteractorIsFollowedByItsChecker(t *testing.T) {
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	problem := testenv.Folder(t, testenv.Sum, testenv.Files{
 		"problem.yaml": "limits: {" + ample + "}",
 		"checker.yaml": "interactor: talk.sh\nprogram: check.sh\nprotocol: testlib\n",
@@ -74,7 +74,7 @@ func TestATestlibInteractorIsFollowedByItsChecker(t *testing.T) {
 }
 
 func TestAnInteractorCanScore(t *testing.T) {
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	problem := interactive(t, "[interactive, scoring]", ample, `read said; [ $(cat "$1") = open ] || echo "$said" > "$3/score_multiplier.txt"; exit 42`)
 	if r := run(t, j, problem, "a.sh", "echo 0.25"); r.Verdict != result.PC || *r.Score != 25 {
 		t.Errorf("%+v", r)
@@ -82,7 +82,7 @@ func TestAnInteractorCanScore(t *testing.T) {
 }
 
 func TestAValidatorIsNoInteractor(t *testing.T) {
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	problem := interactive(t, "interactive", ample, "", testenv.Files{"checker.yaml": "plugin: knighttour\n"})
 	if r := run(t, j, problem, "a.sh", echoes); r.Verdict != result.JE || !strings.Contains(r.Message, "no interactor") {
 		t.Errorf("%+v", r)
@@ -92,7 +92,7 @@ func TestAValidatorIsNoInteractor(t *testing.T) {
 // Interactors that wait for others, or are written with an event loop, wait in other system calls than read.
 func TestEveryWayOfWaitingIsSeen(t *testing.T) {
 	testenv.Need(t, "python3")
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	for _, wait := range []string{
 		"select.select([0], [], [])",
 		"p = select.poll(); p.register(0); p.poll()",
@@ -107,7 +107,7 @@ func TestEveryWayOfWaitingIsSeen(t *testing.T) {
 }
 
 func TestDialoguesHoldUpNeitherEachOtherNorChecks(t *testing.T) {
-	j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+	j := open(t, judge.Options{})
 	gate := t.TempDir()
 	problem := interactive(t, "interactive", ample, `touch `+gate+`/$$; until [ -e `+gate+`/open ]; do sleep 0.02; done; `+asksForEcho)
 	cores := runtime.GOMAXPROCS(0)

@@ -24,7 +24,7 @@ func TestPasses(t *testing.T) {
 		return "read input; if [ $input != second ]; then " + first + "; else " + second + "; fi"
 	}
 	for _, kind := range []string{"multi-pass", "[multi-pass, interactive]"} {
-		j := open(t, judge.Options{LanguagesFile: shellLanguage(t)})
+		j := open(t, judge.Options{})
 		problem := interactive(t, kind, ample, obeys)
 		for _, c := range []struct {
 			name, source string
