@@ -1,6 +1,7 @@
-// Package checkertest tests a checker as arbiter will call it: through
-// go-plugin's gRPC transport. The checker stays in the test's process, so
-// coverage and debuggers see it.
+// Package checkertest tests a checker as arbiter will call it. [Run] sends cases
+// to a validator through go-plugin's gRPC transport, and [Play] sets opponents
+// against an interactor. The checker stays in the test's process, so coverage and
+// debuggers see it.
 package checkertest
 
 import (
@@ -87,16 +88,9 @@ type trial struct {
 
 func (tr trial) run() {
 	v, err := tr.check([]byte(tr.Output))
-	switch {
-	case tr.WantError:
-		if err == nil {
-			tr.t.Errorf("got %s, want a judge error", describe(v))
-		}
-	case err != nil:
-		tr.t.Errorf("got a judge error: %v", err)
-	case v.Outcome() != tr.Want || tr.WantCode != "" && v.Code() != tr.WantCode:
-		tr.t.Errorf("got %s, want %s %s", describe(v), outcomeNames[tr.Want], tr.WantCode)
-	case v.Outcome() == checker.Accepted:
+	if fault := (expectation{tr.Want, tr.WantCode, tr.WantError}).compare(v, err); fault != nil {
+		tr.t.Error(fault)
+	} else if v.Outcome() == checker.Accepted {
 		tr.probe()
 	}
 }
@@ -129,13 +123,4 @@ func (tr trial) check(output []byte) (checker.Verdict, error) {
 		tr.t.Fatalf("the call failed: %v", err)
 	}
 	return reply.Verdict, reply.Err
-}
-
-var outcomeNames = map[checker.Outcome]string{
-	0: "no verdict", checker.Accepted: "Accepted", checker.Rejected: "Rejected",
-	checker.Unreadable: "Unreadable", checker.Fractional: "Fractional", checker.Scored: "Scored",
-}
-
-func describe(v checker.Verdict) string {
-	return fmt.Sprintf("%s %s (%s)", outcomeNames[v.Outcome()], v.Code(), v.Message())
 }

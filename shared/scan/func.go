@@ -23,9 +23,22 @@ type Func func(ctx context.Context, c *Case) (checker.Verdict, error)
 
 // Validate calls f.
 func (f Func) Validate(ctx context.Context, c *checker.Case) (checker.Verdict, error) {
-	texts := &Case{Case: c, Input: New(c.Input), Answer: New(c.Answer), Output: New(c.Output)}
-	input, answer, output := texts.Input, texts.Answer, texts.Output
-	verdict, err := f.callUntilFault(ctx, texts)
+	texts := newCase(c, New(c.Output))
+	verdict, err := texts.judge(func() (checker.Verdict, error) { return f(ctx, texts) })
+	if givesCredit(verdict) && texts.Output.End() != nil {
+		return texts.Output.Verdict()
+	}
+	return verdict, err
+}
+
+func newCase(c *checker.Case, output *Scanner) *Case {
+	return &Case{Case: c, Input: New(c.Input), Answer: New(c.Answer), Output: output}
+}
+
+// judge returns what decide does, unless a fault in one of the texts ends it.
+func (c *Case) judge(decide func() (checker.Verdict, error)) (checker.Verdict, error) {
+	input, answer, output := c.Input, c.Answer, c.Output
+	verdict, err := c.callUntilFault(decide)
 	// Only an error's first line is shown to the contestant, and a fault quotes its text.
 	switch {
 	case input.err != nil:
@@ -34,7 +47,7 @@ func (f Func) Validate(ctx context.Context, c *checker.Case) (checker.Verdict, e
 		return checker.Verdict{}, fmt.Errorf("the checker found a fault in the jury's answer\n%w", answer.err)
 	case err != nil:
 		return checker.Verdict{}, err
-	case output.err != nil, givesCredit(verdict) && output.End() != nil:
+	case output.err != nil:
 		return output.Verdict()
 	}
 	return verdict, nil
@@ -47,7 +60,7 @@ func (endOfFunc) String() string {
 	return "scan: a fault was found outside the goroutine of the Func that it should end"
 }
 
-func (f Func) callUntilFault(ctx context.Context, c *Case) (checker.Verdict, error) {
+func (c *Case) callUntilFault(decide func() (checker.Verdict, error)) (checker.Verdict, error) {
 	for _, s := range []*Scanner{c.Input, c.Answer, c.Output} {
 		s.endsFunc = true
 		defer func() { s.endsFunc = false }()
@@ -57,7 +70,7 @@ func (f Func) callUntilFault(ctx context.Context, c *Case) (checker.Verdict, err
 			panic(cause)
 		}
 	}()
-	return f(ctx, c)
+	return decide()
 }
 
 func givesCredit(v checker.Verdict) bool {

@@ -3,6 +3,7 @@
 //
 // Write a checker as a [Func]. It is given a [Scanner] for each text and ends
 // at the first fault in any of them, so every value that it sees was really read.
+// [Interactor] does the same for the judge's side of an interactive problem.
 //
 // A Scanner from [New] lets its caller go on after a fault, and returns harmless
 // values from then on. Look at [Scanner.Err] before drawing a conclusion from them.
@@ -13,6 +14,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,13 +56,19 @@ func (f *fault) Error() string {
 
 // New returns a Scanner at the start of data.
 func New(data checker.Data) *Scanner {
-	in := bufio.NewReaderSize(Decode(data.Reader()), int(min(data.Size(), bufferSize)))
-	return &Scanner{in: in, next: position{1, 1}, start: position{1, 1}, freshLine: 1}
+	return newScanner(Decode(data.Reader()), int(min(data.Size(), bufferSize)))
+}
+
+func newScanner(text io.Reader, size int) *Scanner {
+	return &Scanner{in: bufio.NewReaderSize(text, size), next: position{1, 1}, start: position{1, 1}, freshLine: 1}
 }
 
 // More reports whether another token can be read.
-func (s *Scanner) More() bool {
-	for s.err == nil {
+func (s *Scanner) More() bool { return s.seekToken(math.MaxInt) }
+
+// seekToken passes whitespace, up to the end of lastLine, and reports whether it came to a token.
+func (s *Scanner) seekToken(lastLine int) bool {
+	for s.err == nil && s.next.line <= lastLine {
 		b, err := s.in.ReadByte()
 		switch {
 		case err != nil:
@@ -112,7 +121,7 @@ func (s *Scanner) OneOf(words ...string) string {
 // the whitespace at its end. If some tokens of a line have been read and others
 // are left, it returns the rest of that line, from the next token on.
 func (s *Scanner) Line() string {
-	s.More()
+	s.seekToken(s.freshLine) // in a dialogue, what follows an empty line may not be there yet
 	if s.err != nil {
 		return ""
 	}
