@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/scan"
 )

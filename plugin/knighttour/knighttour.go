@@ -11,11 +11,11 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/arbiter/arbiter/plugin/internal/picture"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/notation"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/picture"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/plain"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -110,9 +110,17 @@ func verdictOn(t *tour.Tour, finding rules.Finding, asked *rules.Rules, explain 
 		verdict = checker.Accept("%s", string(append(message, ends...)))
 	}
 	if explain {
-		verdict = verdict.WithFigure(picture.Draw(t, finding, asked.Holes))
+		verdict = verdict.WithFigure(draw(t, finding, asked))
 	}
 	return verdict
+}
+
+func draw(t *tour.Tour, finding rules.Finding, asked *rules.Rules) checker.Figure {
+	marks := picture.Marks{Title: "A knight's tour", First: finding.First, Closed: finding.Closed, Holes: asked.Holes}
+	if fault := finding.Fault; fault != nil {
+		marks.Title, marks.Faulty, marks.FaultIsMove = fault.Message, fault.Squares, fault.IsMove
+	}
+	return picture.Draw(t, marks)
 }
 
 func refused(err error) (checker.Verdict, error) {

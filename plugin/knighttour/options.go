@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/notation"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 )
 
 var optionNames = []string{

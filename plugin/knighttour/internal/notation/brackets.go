@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 const maxDepth = 16

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // fewestMoves is the area of the smallest board that a list of moves plausibly covers.

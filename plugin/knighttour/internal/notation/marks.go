@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // Until the grid is laid out, these stand for marks among its cells, and tour.Blank for an empty cell.

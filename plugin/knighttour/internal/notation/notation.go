@@ -11,7 +11,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/scan"
 )

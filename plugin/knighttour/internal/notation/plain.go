@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/plain"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // A gap is what stands between two cells. The larger, the more it separates.

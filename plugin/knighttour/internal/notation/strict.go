@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/scan"
 )

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // padding follows a text. It ends the last line, and lets a number be loaded as eight bytes.

@@ -10,7 +10,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // numbering returns the number of a grid's first step. Where either will do,

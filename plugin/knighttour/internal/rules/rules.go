@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // Either is the numbering of a problem that takes grids from 0 and from 1.

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 // A Stream can accept a grid without keeping it. Its two halves may arrive at the same time.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 )
 
 // randomTour walks at random to the squares with the fewest exits, until a walk covers the board.

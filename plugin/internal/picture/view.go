@@ -1,4 +1,4 @@
-// Package picture draws a tour and its fault, as text and as SVG.
+// Package picture draws a knight's path and its fault, as text and as SVG.
 package picture
 
 import (
@@ -6,47 +6,52 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/rules"
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
 // MaxSide is the most rows or columns that a picture shows.
 const MaxSide = 32
 
+// Marks are what a picture shows besides the path.
+type Marks struct {
+	Title       string // the SVG's, for those who cannot see it
+	First       int32  // the number of the first step
+	Closed      bool   // the last square is joined to the first
+	Holes       map[tour.Square]bool
+	Faulty      []tour.Square
+	FaultIsMove bool // from the first faulty square to the second
+	IsGame      bool // the program made the odd steps, and the judge the even ones
+}
+
 // Draw returns both pictures. Of a large board they show the part around the fault.
-func Draw(t *tour.Tour, finding rules.Finding, holes map[tour.Square]bool) checker.Figure {
+func Draw(t *tour.Tour, marks Marks) checker.Figure {
 	const textWidth, textRows = 76, 16
 	textCols := min(textRows, (textWidth-len(strconv.Itoa(t.Size.Rows)))/(len(strconv.Itoa(t.Size.Area()))+2))
 	return checker.Figure{
-		Text: newView(t, finding, holes, textRows, textCols).text(),
-		SVG:  newView(t, finding, holes, MaxSide, MaxSide).svg(),
+		Text: newView(t, marks, textRows, textCols).text(),
+		SVG:  newView(t, marks, MaxSide, MaxSide).svg(),
 	}
 }
 
 // A view is the part of a board that is drawn.
 type view struct {
+	Marks
 	tour       *tour.Tour
-	finding    rules.Finding
-	fault      rules.Fault
-	holes      map[tour.Square]bool
 	rows, cols []int32 // in the order drawn
 	steps      map[tour.Square]int32
 }
 
-func newView(t *tour.Tour, finding rules.Finding, holes map[tour.Square]bool, maxRows, maxCols int) *view {
-	v := &view{tour: t, finding: finding, holes: holes, steps: map[tour.Square]int32{}}
+func newView(t *tour.Tour, marks Marks, maxRows, maxCols int) *view {
+	v := &view{Marks: marks, tour: t, steps: map[tour.Square]int32{}}
 	var from, to tour.Square
-	if finding.Fault != nil {
-		v.fault = *finding.Fault
-	}
-	if n := len(v.fault.Squares); n > 0 {
-		from, to = v.fault.Squares[0], v.fault.Squares[n-1]
+	if n := len(v.Faulty); n > 0 {
+		from, to = v.Faulty[0], v.Faulty[n-1]
 	}
 	v.rows, v.cols = window(from.Row, to.Row, t.Size.Rows, maxRows), window(from.Col, to.Col, t.Size.Cols, maxCols)
 	for i, sq := range slices.Backward(t.Moves) { // the first visit wins
 		if v.shows(sq) {
-			v.steps[sq] = int32(i) + finding.First
+			v.steps[sq] = int32(i) + v.First
 		}
 	}
 	if t.Form == tour.Grid {
@@ -86,7 +91,7 @@ func (v *view) shows(sq tour.Square) bool {
 	return within(sq.Row, v.rows) && within(sq.Col, v.cols)
 }
 
-func (v *view) isFaulty(sq tour.Square) bool { return slices.Contains(v.fault.Squares, sq) }
+func (v *view) isFaulty(sq tour.Square) bool { return slices.Contains(v.Faulty, sq) }
 
 func (v *view) cellLabel(sq tour.Square) string {
 	step, visited := v.steps[sq]
@@ -95,7 +100,7 @@ func (v *view) cellLabel(sq tour.Square) string {
 		return "huge"
 	case visited:
 		return strconv.Itoa(int(step))
-	case v.holes[sq]:
+	case v.Holes[sq]:
 		return "#"
 	}
 	return "·"
@@ -115,10 +120,17 @@ func (v *view) colLabel(col int32) string {
 	return strconv.Itoa(int(col + v.tour.Coordinates.Origin))
 }
 
-// caption is empty when the whole board is drawn.
+func (v *view) isWhole() bool { return len(v.rows)*len(v.cols) == v.tour.Size.Area() }
+
+func (v *view) isJudges(step int32) bool { return v.IsGame && step%2 == 0 }
+
+// caption is empty when a whole tour is drawn.
 func (v *view) caption() string {
-	if len(v.rows)*len(v.cols) == v.tour.Size.Area() {
-		return ""
+	switch {
+	case !v.isWhole():
+		return fmt.Sprintf("part of a %s board", v.tour.Size)
+	case v.IsGame:
+		return "odd moves are yours"
 	}
-	return fmt.Sprintf("part of a %s board", v.tour.Size)
+	return ""
 }

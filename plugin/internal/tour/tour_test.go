@@ -3,7 +3,7 @@ package tour_test
 import (
 	"testing"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 func TestName(t *testing.T) {

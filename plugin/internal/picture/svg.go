@@ -5,17 +5,19 @@ import (
 	"html"
 	"strings"
 
-	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
+	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
 const (
-	cell   = 56
-	margin = 40
+	cell         = 56
+	margin       = 40
+	captionWidth = 160
 
 	lightSquare = "#f3ecdd"
 	darkSquare  = "#dccdb0"
 	holeColour  = "#4a4a4a"
 	pathColour  = "#2b5d8f"
+	judgeColour = "#b3610a"
 	startColour = "#cdeccd"
 	faultColour = "#d32020"
 	faultSquare = "#f6b9b3"
@@ -26,14 +28,10 @@ func (v *view) svg() string {
 	var out strings.Builder
 	width, height := len(v.cols)*cell+margin+12, len(v.rows)*cell+margin+12
 	if v.caption() != "" {
-		height += 22
-	}
-	title := "A knight's tour"
-	if v.finding.Fault != nil {
-		title = v.fault.Message
+		width, height = max(width, captionWidth), height+22
 	}
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="sans-serif" text-anchor="middle">`+"\n", width, height)
-	fmt.Fprintf(&out, "<title>%s</title>\n"+`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n", html.EscapeString(title))
+	fmt.Fprintf(&out, "<title>%s</title>\n"+`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n", html.EscapeString(v.Title))
 	v.drawBoard(&out)
 	v.drawPath(&out)
 	v.drawSteps(&out)
@@ -69,7 +67,7 @@ func (v *view) drawBoard(out *strings.Builder) {
 		switch {
 		case v.isFaulty(sq):
 			fill = faultSquare
-		case v.holes[sq]:
+		case v.Holes[sq]:
 			fill = holeColour
 		case ((sq.Row+sq.Col)%2 == 0) == (v.tour.Form == tour.Algebraic): // a1 is dark
 			fill = darkSquare
@@ -91,7 +89,7 @@ func (v *view) drawPath(out *strings.Builder) {
 		x2, y2 := v.centre(to)
 		fmt.Fprintf(out, `<line x1="%d" y1="%d" x2="%d" y2="%d" %s/>`+"\n", x1, y1, x2, y2, style)
 	}
-	const legal = `stroke="` + pathColour + `" stroke-width="2"`
+	legal := func(step int32) string { return `stroke="` + v.colourOf(step) + `" stroke-width="2"` }
 	squareOf := map[int32]tour.Square{}
 	for _, sq := range v.squares() {
 		if step, ok := v.steps[sq]; ok {
@@ -101,15 +99,23 @@ func (v *view) drawPath(out *strings.Builder) {
 	for _, sq := range v.squares() {
 		step, visited := v.steps[sq]
 		if next, ok := squareOf[step+1]; visited && ok && sq.Reaches(next) {
-			line(sq, next, legal)
+			line(sq, next, legal(step+1))
 		}
 	}
-	if v.finding.Closed && v.caption() == "" {
-		line(squareOf[v.finding.First+int32(len(v.steps))-1], squareOf[v.finding.First], legal+` stroke-dasharray="5 5"`)
+	if v.Closed && v.isWhole() {
+		line(squareOf[v.First+int32(len(v.steps))-1], squareOf[v.First], legal(v.First)+` stroke-dasharray="5 5"`)
 	}
-	if v.fault.IsMove {
-		line(v.fault.Squares[0], v.fault.Squares[1], `stroke="`+faultColour+`" stroke-width="5"`)
+	if v.FaultIsMove {
+		line(v.Faulty[0], v.Faulty[1], `stroke="`+faultColour+`" stroke-width="5"`)
 	}
+}
+
+// colourOf returns the colour of a step, and of the move to it.
+func (v *view) colourOf(step int32) string {
+	if v.isJudges(step) {
+		return judgeColour
+	}
+	return pathColour
 }
 
 func (v *view) drawSteps(out *strings.Builder) {
@@ -118,10 +124,10 @@ func (v *view) drawSteps(out *strings.Builder) {
 		if !visited {
 			continue
 		}
-		fill, stroke, ink := "#fff", pathColour, "#111"
+		fill, stroke, ink := "#fff", v.colourOf(step), "#111"
 		if v.isFaulty(sq) {
 			fill, stroke, ink = faultColour, faultColour, "#fff"
-		} else if step == v.finding.First {
+		} else if step == v.First {
 			fill = startColour
 		}
 		x, y := v.centre(sq)
