@@ -8,7 +8,7 @@ import (
 	"io/fs"
 )
 
-//go:embed anytour checktour closedtour findtour knighttour
+//go:embed anytour checktour closedtour findtour knightgame knighttour
 var bundled embed.FS
 
 // FS has a folder for each bundled problem.

@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"github.com/arbiter/arbiter/plugin/bridge"
+	"github.com/arbiter/arbiter/plugin/knightgame"
 	"github.com/arbiter/arbiter/plugin/knighttour"
 	"github.com/arbiter/arbiter/plugin/tokens"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -13,6 +14,7 @@ import (
 func Checkers() map[string]checker.Validator {
 	return map[string]checker.Validator{
 		"bridge":     bridge.New(),
+		"knightgame": knightgame.New(),
 		"knighttour": knighttour.New(),
 		"tokens":     tokens.New(),
 	}

@@ -37,6 +37,7 @@ func files() testData {
 	d.findTour(rand.New(rand.NewPCG(1, 0)))
 	d.checkTour(rand.New(rand.NewPCG(2, 0)))
 	d.closedTour(rand.New(rand.NewPCG(3, 0)))
+	d.knightGame()
 	return d
 }
 
