@@ -11,25 +11,34 @@ import (
 )
 
 func (a *app) create() *cobra.Command {
-	problem := &cobra.Command{
-		Use:     "problem NAME",
-		Short:   "Make the folder NAME: a problem package that passes verify",
-		Example: "  arbiter new problem addition",
-		Args:    takes(1, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			err := scaffold.Problem(args[0])
-			if err == nil {
-				a.out.Printf("Made %s. Next:\n  cd %[1]s\n  arbiter verify .\n", report.Name(args[0]))
-			}
-			return err
-		},
-	}
 	cmd := &cobra.Command{
 		Use:   "new checker|problem NAME",
 		Short: "Start a checker or a problem",
 		RunE:  func(cmd *cobra.Command, _ []string) error { return fmt.Errorf("usage: %s", cmd.UseLine()) },
 	}
-	cmd.AddCommand(a.createChecker(), problem)
+	cmd.AddCommand(a.createChecker(), a.createProblem())
+	return cmd
+}
+
+func (a *app) createProblem() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "problem NAME",
+		Short:   "Make the folder NAME: a problem package that passes verify",
+		Example: "  arbiter new problem addition\n  arbiter new problem guess --interactive",
+		Args:    takes(1, 1),
+	}
+	interactive := cmd.Flags().Bool("interactive", false, "make an interactive problem, with an interactor in Python")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		create := scaffold.Problem
+		if *interactive {
+			create = scaffold.InteractiveProblem
+		}
+		err := create(args[0])
+		if err == nil {
+			a.out.Printf("Made %s. Next:\n  cd %[1]s\n  arbiter verify .\n", report.Name(args[0]))
+		}
+		return err
+	}
 	return cmd
 }
 
@@ -37,18 +46,22 @@ func (a *app) createChecker() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "checker NAME",
 		Short:   "Make the folder NAME: a checker in Go or Python, its tests and an example problem",
-		Example: "  arbiter new checker factors --sdk ~/src/arbiter\n  arbiter new checker factors --language python",
+		Example: "  arbiter new checker factors --sdk ~/src/arbiter\n  arbiter new checker factors --language python\n  arbiter new checker guess --interactive",
 		Args:    takes(1, 1),
 	}
 	language := cmd.Flags().String("language", "go", "the checker's `language`: go or python")
 	sdk := cmd.Flags().String("sdk", "", "for Go, the `path` of a clone of arbiter (default: the one that this program was built from)")
+	interactive := cmd.Flags().Bool("interactive", false, "for Go, make the judge's side of an interactive problem")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		switch *language {
 		case "go":
-			return a.createGoChecker(args[0], *sdk)
+			return a.createGoChecker(args[0], *sdk, *interactive)
 		case "python", "python3": // the second is the package format's name for it
 			if *sdk != "" {
 				return errors.New("--sdk is for Go; a checker in Python needs no clone of arbiter")
+			}
+			if *interactive {
+				return errors.New("an interactor in Python lives in its problem; start one with arbiter new problem NAME --interactive")
 			}
 			return a.createPythonChecker(args[0])
 		}
@@ -57,8 +70,12 @@ func (a *app) createChecker() *cobra.Command {
 	return cmd
 }
 
-func (a *app) createGoChecker(dir, sdk string) error {
-	name, err := scaffold.Checker(dir, sdk)
+func (a *app) createGoChecker(dir, sdk string, interactive bool) error {
+	create := scaffold.Checker
+	if interactive {
+		create = scaffold.Interactor
+	}
+	name, err := create(dir, sdk)
 	if err == nil {
 		a.out.Printf("Made %s. Next:\n  cd %[1]s\n  go test ./...\n  CGO_ENABLED=0 go build -o bin/arbiter-checker-%s .\n  arbiter verify --plugins bin ./example\n", report.Name(dir), name)
 	}

@@ -15,6 +15,15 @@ const module = "github.com/arbiter/arbiter"
 // Checker makes the folder dir with a Go module in it, and returns the checker's
 // name. sdk is a clone of arbiter; if it is empty, one is looked for.
 func Checker(dir, sdk string) (name string, err error) {
+	return makeModule("templates/checker", dir, sdk)
+}
+
+// Interactor is [Checker] for the judge's side of an interactive problem.
+func Interactor(dir, sdk string) (name string, err error) {
+	return makeModule("templates/interactor", dir, sdk)
+}
+
+func makeModule(root, dir, sdk string) (name string, err error) {
 	name = filepath.Base(dir)
 	if err := checkCheckerName(name); err != nil {
 		return "", err
@@ -32,7 +41,7 @@ func Checker(dir, sdk string) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := copyTemplates("templates/checker", dir); err != nil {
+	if err := copyTemplates(root, dir); err != nil {
 		return "", err
 	}
 	goMod := strings.Replace(string(requirements), module, "arbiter-checker-"+name, 1)

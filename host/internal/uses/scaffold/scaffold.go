@@ -1,8 +1,8 @@
 // Package scaffold writes the starting point of a new checker or problem.
 //
-// [Problem], [Checker] and [PythonChecker] check the name, make the folder, and copy
-// a tree of embedded templates into it, with the name and a fresh UUID filled in. A
-// checker in Go is a module, so it also gets a go.mod that points at a clone of arbiter.
+// Each function checks the name, makes the folder, and copies a tree of embedded
+// templates into it, with the name and a fresh UUID filled in. A checker or an
+// interactor in Go is a module, so it also gets a go.mod that points at a clone of arbiter.
 package scaffold
 
 import (
@@ -24,12 +24,17 @@ import (
 var templates embed.FS
 
 // Problem makes the folder dir with a package in it.
-func Problem(dir string) error {
+func Problem(dir string) error { return makeProblem("templates/problem", dir) }
+
+// InteractiveProblem is [Problem] for a package with its own interactor, in Python.
+func InteractiveProblem(dir string) error { return makeProblem("templates/interactive", dir) }
+
+func makeProblem(root, dir string) error {
 	name := filepath.Base(dir)
 	if !regexp.MustCompile(`^[a-z0-9]+$`).MatchString(name) {
 		return fmt.Errorf("the package format allows only lower-case letters and digits in a problem's name, not %q", name)
 	}
-	return copyTemplates("templates/problem", dir)
+	return copyTemplates(root, dir)
 }
 
 // copyTemplates makes the folder dir, which must not exist, from the templates under root.
