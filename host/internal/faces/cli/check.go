@@ -12,7 +12,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/faces/command"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/model/result"
-	"github.com/arbiter/arbiter/shared/checker"
 )
 
 func (a *app) check() *cobra.Command {
@@ -27,7 +26,7 @@ func (a *app) check() *cobra.Command {
 	}
 	c := &checkCommand{app: a}
 	cmd.Flags().StringVar(&c.caseID, "case", "", "the `id` of the test case, if the problem has more than one")
-	cmd.Flags().StringVar(&c.picture, "picture", "", "write the checker's picture to this SVG `file`")
+	c.picture.addFlag(cmd)
 	c.format = choiceFlag(cmd, "format", "json is one result a line; bool is true, false or error", "text", "json", "bool")
 	c.redact = redactFlag(cmd)
 	cmd.RunE = a.judging(c.run)
@@ -37,7 +36,7 @@ func (a *app) check() *cobra.Command {
 type checkCommand struct {
 	*app
 	caseID  string
-	picture string
+	picture pictureFile
 	format  *string
 	redact  *bool
 }
@@ -51,7 +50,7 @@ func (c *checkCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) er
 	if c.picture != "" && hasManyFiles {
 		return errors.New("--picture takes one FILE at a time")
 	}
-	if err := mayReplace("--picture", c.picture, ".svg"); err != nil {
+	if err := c.picture.validate(); err != nil {
 		return err
 	}
 	p, err := j.Problem(ref)
@@ -78,7 +77,7 @@ func (c *checkCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) er
 			r = p.Redact(r)
 		}
 		c.writeResult(file, hasManyFiles, r)
-		if err := c.writePicture(r.Figure); err != nil {
+		if err := c.picture.write(r.Figure); err != nil {
 			return err
 		}
 	}
@@ -125,15 +124,4 @@ func (c *checkCommand) writeResult(file string, isOneOfMany bool, r result.Resul
 	default:
 		c.out.Result("", r)
 	}
-}
-
-func (c *checkCommand) writePicture(figure *checker.Figure) error {
-	if c.picture == "" {
-		return nil
-	}
-	if figure == nil || figure.SVG == "" {
-		fmt.Fprintln(os.Stderr, "arbiter: no picture is written, since the checker drew none of this output")
-		return nil
-	}
-	return os.WriteFile(c.picture, []byte(figure.SVG), 0o644)
 }

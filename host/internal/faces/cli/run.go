@@ -48,6 +48,7 @@ or multi-pass problem it shows the transcript and standard error.`,
 	flags.StringArrayVar(&s.CheckerArgs, "checker-arg", nil, "add one `argument` to the checker's; may be repeated")
 	c.format = choiceFlag(cmd, "format", "how to write the result", "text", "json")
 	c.redact = redactFlag(cmd)
+	c.picture.addFlag(cmd)
 	cmd.RunE = a.judging(c.run)
 	return cmd
 }
@@ -56,6 +57,7 @@ type runCommand struct {
 	*app
 	submission judge.Submission
 	input      string
+	picture    pictureFile
 	format     *string
 	redact     *bool
 }
@@ -77,6 +79,10 @@ func (c *runCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) erro
 	if *c.redact {
 		r = p.Redact(r)
 	}
+	figure := r.Figure
+	if !c.drawsFigure() {
+		r.Figure = nil
+	}
 	switch {
 	case *c.format == "json":
 		c.writeJSON(r)
@@ -88,8 +94,13 @@ func (c *runCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) erro
 			fmt.Fprintln(os.Stderr, "arbiter: the case cannot be shown:", err)
 		}
 	}
+	if err := c.picture.write(figure); err != nil {
+		return err
+	}
 	return statusOf(r).OrNil()
 }
+
+func (c *runCommand) drawsFigure() bool { return *c.format == "text" && c.out.Interactive }
 
 func (c *runCommand) checkFlags(cmd *cobra.Command, source string) error {
 	flags := cmd.Flags()
@@ -98,7 +109,7 @@ func (c *runCommand) checkFlags(cmd *cobra.Command, source string) error {
 			return fmt.Errorf("--%s is empty", name)
 		}
 	}
-	for _, name := range []string{"case", "all", "checker-arg"} {
+	for _, name := range []string{"case", "all", "checker-arg", "picture"} {
 		if c.input != "" && flags.Changed(name) {
 			return fmt.Errorf("--%s does not go with --input, which runs no case and checks nothing", name)
 		}
@@ -106,7 +117,7 @@ func (c *runCommand) checkFlags(cmd *cobra.Command, source string) error {
 	if c.input == "-" && source == "-" {
 		return errors.New("SOURCE and --input cannot both be standard input")
 	}
-	return nil
+	return c.picture.validate()
 }
 
 func (c *runCommand) judgeFile(ctx context.Context, j *judge.Judge, p *judge.Problem, source string) (r result.Result, err error) {
@@ -116,7 +127,7 @@ func (c *runCommand) judgeFile(ctx context.Context, j *judge.Judge, p *judge.Pro
 	}
 	s.ID = source
 	s.Filename = filepath.Base(source)
-	s.Explain = *c.format == "text" && c.out.Interactive
+	s.Explain = c.drawsFigure() || c.picture != ""
 	if c.input != "" {
 		input, err := openOrStdin(c.input)
 		if err != nil {

@@ -114,9 +114,10 @@ func (r *referee) noteInteractorEnd(end outcome[checker.Verdict]) {
 	r.ending.Verdict = end.value
 	r.ending.InteractorErr = end.err
 	if end.err != nil || isRejection(end.value) {
-		close(r.stopProgram) // nothing that it does now can matter
+		close(r.stopProgram) // its input stays open, so that no crash at the end of that distracts from the reason
+	} else {
+		r.wires.interactorEnded()
 	}
-	r.wires.interactorEnded()
 }
 
 func (r *referee) noteProgramEnd(usage sandbox.Usage) {

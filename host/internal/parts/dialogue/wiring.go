@@ -122,6 +122,7 @@ func discard(from io.Reader) { _, _ = io.Copy(io.Discard, from) }
 // close first lets the relays finish the transcript.
 func (w *wiring) close() {
 	_ = w.stdout.Close()
+	w.interactorEnded()
 	finished := make(chan struct{})
 	go func() {
 		w.relays.Wait()
