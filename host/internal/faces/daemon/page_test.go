@@ -45,6 +45,10 @@ func TestPage(t *testing.T) {
 		"problem.yaml": "name: <img id=injected>\nlimits: {time_limit: 5}", "problem_statement/problem.md": "<img id=injected> $n \\le 10^9$",
 		"data/sample/1.in": "<img id=injected>", "data/sample/1.ans": "3", "a.py": "print('<img/id=injected>')",
 	})
+	guessing := filepath.Join(filepath.Dir(hostile), "guessing")
+	testenv.Write(t, guessing, testenv.Guessing, testenv.Files{
+		"data/sample/2.interaction": "<<img id=injected>\n>shown, not run\n", "a.py": "print(1, flush=True); input(); print('<img id=injected>')",
+	})
 	n := start(t, tokens, "serve", "--data", t.TempDir(), "--problems", filepath.Dir(hostile))
 	do := func(actions ...chromedp.Action[chromedp.Void]) { testenv.Must(t, chromedp.Do(ctx, actions...)) }
 	holds := func(script string) bool { return ask(ctx, t, chromedp.Evaluate[bool]("Boolean("+script+")")) }
@@ -84,5 +88,14 @@ func TestPage(t *testing.T) {
 	shows(`"<img/id=injected>", is wrong`, "phone.png")
 	if !holds("document.querySelectorAll('#result tr').length === 2") {
 		t.Error("there is no table of cases")
+	}
+
+	// An interactive problem shows dialogues, and not the sample's input.
+	do(chromedp.EmulateViewport(1200, 800), chromedp.SetValue(chromedp.ID("problem"), "guessing"))
+	shows(">shown, not run", "")
+	do(chromedp.SetUploadFiles(chromedp.ID("file"), []string{guessing + "/a.py"}), chromedp.Click(chromedp.ID("judge")))
+	shows(">1\n<more\n><img id=injected>", "interactive.png")
+	if holds("document.getElementById('samples').innerText.includes('750')") {
+		t.Error("the sample's input is shown")
 	}
 }
