@@ -35,6 +35,9 @@ func (l *loader) readChecker() error {
 	if err := yamlfile.Read(l.Files, CheckerFile, &c); err != nil {
 		return err
 	}
+	if c.Interactor == "" && l.hasCheckerKey("interactor") { // as a plain problem, it would give programs the secret input
+		return fmt.Errorf("%s: interactor names no file", CheckerFile)
+	}
 	fault := cmp.Or(c.fault(), l.pathFault("program", c.Program), l.pathFault("interactor", c.Interactor))
 	if fault != "" {
 		return fmt.Errorf("%s: %s", CheckerFile, fault)
@@ -51,11 +54,19 @@ func (l *loader) readChecker() error {
 	return nil
 }
 
+// hasCheckerKey is also true of a key with no value.
+func (l *loader) hasCheckerKey(key string) bool {
+	var keys map[string]any
+	_ = yamlfile.Read(l.Files, CheckerFile, &keys) // it has been read once already
+	_, has := keys[key]
+	return has
+}
+
 // fault says which keys do not go together, or returns "".
 func (c checkerConfig) fault() string {
 	switch {
-	case c.Interactor != "" && (c.Program == "" || c.Protocol != "testlib"):
-		return "interactor goes with program and protocol: testlib; any other plugin or program is its own interactor"
+	case c.Interactor != "" && c.Program == "":
+		return "interactor goes with program, which names the testlib checker that runs after it"
 	case (c.Plugin == "") == (c.Program == ""):
 		return "it must name either a plugin or a program"
 	case c.Plugin != "" && (c.Protocol != "" || c.PointsOutOf != 0):
@@ -66,6 +77,8 @@ func (c checkerConfig) fault() string {
 		return ""
 	case !slices.Contains([]string{"testlib", "kattis", "cms"}, c.Protocol):
 		return "protocol must be testlib, kattis or cms; it is never guessed"
+	case c.Interactor != "" && c.Protocol != "testlib":
+		return "interactor goes with protocol: testlib; a Kattis validator is its own interactor"
 	case c.PointsOutOf < 0 || c.PointsOutOf > 0 && c.Protocol != "testlib":
 		return "points_out_of is a positive number, for the testlib protocol only"
 	}
