@@ -14,6 +14,7 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testjudge"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -88,10 +89,7 @@ func (r finishedRun) expect(t *testing.T, judged int, ranking string) {
 
 func openJudge(t *testing.T) *judge.Judge {
 	t.Helper()
-	j, err := judge.Open(judge.Options{})
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, j.Close()) })
-	return j
+	return testjudge.Open(t, judge.Options{})
 }
 
 // watchUntil watches dir until done likes a board. The deadline only keeps a failure from hanging.

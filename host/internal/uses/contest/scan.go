@@ -131,6 +131,7 @@ func (c *contest) storeFile(file *scannedFile) error {
 }
 
 // readSubmission returns a file's content, or why the file is no submission.
+// Teams read that reason on the scoreboard.
 func (c *contest) readSubmission(file fileInfo) ([]byte, error) {
 	switch {
 	case !file.regular: // a link could lead to an answer, or to another team's work
@@ -144,20 +145,33 @@ func (c *contest) readSubmission(file fileInfo) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.SubmitAnswer {
+		return c.readStart(file, p.Limits.Output+1)
+	}
+	source, err := c.readStart(file, maxSource)
+	if err != nil {
+		return nil, err
+	}
+	// Any other error, such as a broken languages file, is the jury's, and judging the try will report it.
+	_, err = c.judge.LanguageOf(judge.Submission{Filename: file.name, Source: source})
+	if errors.Is(err, judge.ErrUnknownLanguage) {
+		return nil, err
+	}
+	return source, nil
+}
+
+// readStart returns up to limit bytes of a team's file. Its error names no path.
+func (c *contest) readStart(file fileInfo, limit int64) ([]byte, error) {
 	opened, err := os.Open(filepath.Join(c.dir, submissionsDir, file.team, file.name))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("it cannot be opened (%w)", errors.Unwrap(err))
 	}
 	defer opened.Close()
-	if p.SubmitAnswer {
-		return io.ReadAll(io.LimitReader(opened, p.Limits.Output+1))
-	}
-	source, err := io.ReadAll(io.LimitReader(opened, maxSource))
+	content, err := io.ReadAll(io.LimitReader(opened, limit))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("it cannot be read (%w)", errors.Unwrap(err))
 	}
-	_, err = c.judge.LanguageOf(judge.Submission{Filename: file.name, Source: source})
-	return source, err
+	return content, nil
 }
 
 // parseName reads LABEL.EXT or LABEL@MINUTE.EXT.
