@@ -2,7 +2,6 @@ package tokens
 
 import (
 	"bytes"
-	"io"
 	"runtime"
 	"slices"
 	"sync"
@@ -18,7 +17,7 @@ const maxReaders = 4
 // bytes in both texts, and so match under every flag. What cannot be read is
 // not skipped, so the streams meet the error and report it.
 func skippable(output, answer checker.Data, blockSize int64) int64 {
-	if encoding(answer) != "" {
+	if scan.Encoding(firstBytes(answer)) != "" {
 		return 0 // its bytes are not its text
 	}
 	return lastTokenEnd(output, firstDifference(output, answer, blockSize), blockSize)
@@ -117,10 +116,3 @@ var inToken = func() (table [256]byte) {
 	}
 	return table
 }()
-
-// encoding names the byte-order mark of text, if it has one.
-func encoding(text checker.Data) string {
-	start := make([]byte, 4)
-	n, _ := io.ReadFull(text.Reader(), start)
-	return scan.Encoding(start[:n])
-}

@@ -47,7 +47,7 @@ func (v validator) Validate(_ context.Context, c *checker.Case) (checker.Verdict
 	case found.code == asExpected:
 		return found.verdict(), nil
 	}
-	if name := encoding(c.Output); name != "" {
+	if name := wrongEncoding(c); name != "" {
 		return checker.Malformed("the output is in %s; it must be plain UTF-8 or ASCII", name), nil
 	}
 	tokens, lineFeeds, err := count(c.Output, skipped, v.blockSize)
