@@ -13,6 +13,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
 )
 
 func numbered(i int) (fields, result.Verdict) {
@@ -93,7 +94,7 @@ func TestAFailingCheckerHoldsUpNothing(t *testing.T) {
 
 func TestWorkersShareTheWork(t *testing.T) {
 	t.Parallel()
-	server := startPostgres(t)
+	server := testpg.ForTest(t)
 	database := "--database=" + server.Address()
 	problems, open := blockedProblem(t)
 	front := start(t, tokens, "serve", database, problems, "--workers", "0")

@@ -5,7 +5,6 @@ package daemon_test
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -160,22 +159,11 @@ func (n *node) expect(id string, want result.Verdict) {
 	}
 }
 
-func startPostgres(t *testing.T) *testpg.Server {
-	t.Helper()
-	server, err := testpg.Start()
-	if errors.Is(err, testpg.ErrNotInstalled) {
-		testenv.Missing(t, err)
-	}
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
-	return server
-}
-
 // onBothDatabases gives test the flag that names an empty database.
 func onBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	t.Parallel()
 	t.Run("SQLite", func(t *testing.T) { test(t, "--data="+t.TempDir()) })
-	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+startPostgres(t).Address()) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+testpg.ForTest(t).Address()) })
 }
 
 // blockedProblem returns a folder with the problem "sample", whose checker accepts once open has been called.

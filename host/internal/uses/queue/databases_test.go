@@ -3,7 +3,6 @@
 package queue
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
@@ -11,21 +10,10 @@ import (
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
-func startPostgres(t *testing.T) *testpg.Server {
-	t.Helper()
-	server, err := testpg.Start()
-	if errors.Is(err, testpg.ErrNotInstalled) {
-		testenv.Missing(t, err)
-	}
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
-	return server
-}
-
 func openSQLite(t *testing.T) *store.Store { return open(t, store.OpenSQLite, t.TempDir()) }
 
 func openPostgres(t *testing.T) *store.Store {
-	return open(t, store.OpenPostgres, startPostgres(t).Address())
+	return open(t, store.OpenPostgres, testpg.ForTest(t).Address())
 }
 
 func onBothDatabases(t *testing.T, test func(*testing.T, *store.Store)) {

@@ -4,7 +4,6 @@ package store_test
 
 import (
 	"context"
-	"errors"
 	"testing"
 
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
@@ -12,21 +11,10 @@ import (
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
-func startPostgres(t *testing.T) *testpg.Server {
-	t.Helper()
-	server, err := testpg.Start()
-	if errors.Is(err, testpg.ErrNotInstalled) {
-		testenv.Missing(t, err)
-	}
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, server.Remove()) })
-	return server
-}
-
 func openSQLite(t *testing.T) *store.Store { return open(t, store.OpenSQLite, t.TempDir()) }
 
 func openPostgres(t *testing.T) *store.Store {
-	return open(t, store.OpenPostgres, startPostgres(t).Address())
+	return open(t, store.OpenPostgres, testpg.ForTest(t).Address())
 }
 
 func onBothDatabases(t *testing.T, test func(*testing.T, *store.Store)) {
