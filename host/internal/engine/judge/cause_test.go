@@ -55,6 +55,8 @@ var endings = []struct {
 
 	{"the interactor writes after the program's end", "pause; read q; " + flood + " && exit 42", "pause", result.CodeOK},
 	{"the program writes after it is accepted", "pause; exit 42", "pause; read a; " + flood, result.CodeOK},
+	{"the program opens its input after the interactor's end", "pause; echo a; exit 42", "pause; [ $(cat /dev/stdin) = a ]", result.CodeOK},
+	{"the interactor opens its input after the program's end", "pause; [ $(cat /dev/stdin) = a ] && exit 42", "pause; echo a", result.CodeOK},
 	{"the interactor closes its output and lives on", "exec >&-; pause; read q || exit 43; exit 42", "pause; read a; echo a", result.CodeWallLimit},
 	{"the program closes its output and lives on", "pause; read q; exit 43", "exec >&-; pause; read a", result.CodeWallLimit},
 }

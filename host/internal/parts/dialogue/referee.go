@@ -96,6 +96,7 @@ func (r *referee) oversee(ctx context.Context) (ending Ending, err error) {
 			}
 			r.noteProgramEnd(end.value)
 		case <-ticker.C:
+			r.repeatEnds()
 			r.look(time.Since(looked))
 			looked = time.Now()
 		}
@@ -135,6 +136,15 @@ func (r *referee) noteProgramEnd(usage sandbox.Usage) {
 func (r *referee) sendEOF() {
 	r.hasSentEOF = true
 	r.wires.endInteractorsInput()
+}
+
+func (r *referee) repeatEnds() {
+	if !r.interactorRuns {
+		repeatEnd(r.wires.paths.ToProgram)
+	}
+	if r.hasSentEOF {
+		repeatEnd(r.wires.paths.FromProgram)
+	}
 }
 
 // look charges the time since the last look to whoever is taking it.

@@ -117,6 +117,14 @@ func (w *wiring) interactorEnded() {
 
 func (w *wiring) endInteractorsInput() { _ = w.fromProgram.writer.Close() }
 
+// repeatEnd lets a side that has opened its input anew, as /dev/stdin, go on after the end
+// of that input. Such an open of a named pipe waits for a writer, so one comes and goes.
+func repeatEnd(path string) {
+	if writer, err := openEnd(path, os.O_WRONLY); err == nil {
+		_ = writer.Close()
+	}
+}
+
 func discard(from io.Reader) { _, _ = io.Copy(io.Discard, from) }
 
 // close first lets the relays finish the transcript.
