@@ -96,16 +96,17 @@ func threadState(dir string) byte {
 	return 'X'
 }
 
-// isHeldUp reports whether some thread is running or waits for a core, or all of them wait for the disk.
+// isHeldUp reports whether some thread is in one of the states that are awake, or all of them wait for the disk.
 // One that waits for the disk is not enough, since the parent of a vfork looks the same.
-func isHeldUp(processes []process) bool {
+func isHeldUp(processes []process, awake string) bool {
+	isAwake := func(state byte) bool { return strings.IndexByte(awake, state) >= 0 }
 	allWaitForDisk := true
 	for _, p := range processes {
-		if p.state == 'R' {
+		if isAwake(p.state) {
 			return true
 		}
 		allWaitForDisk = allWaitForDisk && p.state == 'D'
-		if p.threads > 1 && slices.ContainsFunc(p.threadDirs(), func(dir string) bool { return threadState(dir) == 'R' }) {
+		if p.threads > 1 && slices.ContainsFunc(p.threadDirs(), func(dir string) bool { return isAwake(threadState(dir)) }) {
 			return true
 		}
 	}

@@ -99,7 +99,7 @@ func (p *program) total() (sample, error) {
 func (p *program) sample(peak int64) sample {
 	s, _ := p.total() // before the poll, so that no process counts twice; a fault shows at the end
 	alive := p.processes()
-	s.isHeldUp = isHeldUp(alive)
+	s.isHeldUp = isHeldUp(alive, p.awakeStates())
 	if p.cgroup != nil {
 		return s
 	}
@@ -117,6 +117,15 @@ func (p *program) sample(peak int64) sample {
 	}
 	s.memory = max(s.memory, residentMemory(alive, min(peak+peak/4, p.limits.Memory)))
 	return s
+}
+
+// awakeStates are those of proc(5) in which a thread is not asleep: it is running or waits
+// for a core, or it is stopped for the tracer, which may be waiting for a core itself.
+func (p *program) awakeStates() string {
+	if p.tracer == nil || p.tracer.hasStoppedItself.Load() {
+		return "R"
+	}
+	return "Rt"
 }
 
 func (p *program) processes() []process {

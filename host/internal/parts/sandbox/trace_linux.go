@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"strconv"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -17,6 +18,8 @@ var errTooManyProcesses = errors.New("too many processes")
 type tracer struct {
 	alive map[int]bool // thread ids
 	limit int
+	// hasStoppedItself is set once a stop may be the program's own doing, and not the tracer's.
+	hasStoppedItself atomic.Bool
 }
 
 // trace returns nil if tracing is forbidden here.
@@ -60,7 +63,7 @@ func (t *tracer) nextExit(flags int) (exit, time.Duration, error) {
 		if !isKnown && t.isOverLimit() {
 			return exit{}, 0, errTooManyProcesses
 		}
-		resume(pid, e.status)
+		t.resume(pid, e.status)
 	}
 }
 
@@ -78,12 +81,13 @@ func (t *tracer) isOverLimit() bool {
 }
 
 // resume lets a thread go on as if it had not been traced.
-func resume(pid int, status unix.WaitStatus) {
+func (t *tracer) resume(pid int, status unix.WaitStatus) {
 	event := int(status >> 16)
 	switch {
 	case event == 0: // a signal is on its way
 		_ = ptrace(unix.PTRACE_CONT, pid, uintptr(status.StopSignal()))
 	case event == unix.PTRACE_EVENT_STOP && status.StopSignal() != unix.SIGTRAP: // SIGSTOP or its like has taken effect
+		t.hasStoppedItself.Store(true)
 		_ = ptrace(unix.PTRACE_LISTEN, pid, 0)
 	default:
 		_ = ptrace(unix.PTRACE_CONT, pid, 0)
