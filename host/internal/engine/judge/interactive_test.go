@@ -106,6 +106,27 @@ func TestEveryWayOfWaitingIsSeen(t *testing.T) {
 	}
 }
 
+func TestInteractorsOnVirtualMachines(t *testing.T) {
+	for _, c := range []struct{ tool, file, source string }{
+		{"javac", "Main.java", `class Main { public static void main(String[] args) throws Exception { System.exit(System.in.read() == 'a' ? 42 : 43); } }`},
+		{"node", "main.js", `require("readline").createInterface({input: process.stdin}).on("line", said => process.exit(said == "a" ? 42 : 43)).on("close", () => process.exit(43))`},
+	} {
+		t.Run(c.tool, func(t *testing.T) {
+			testenv.Need(t, c.tool)
+			j := open(t, judge.Options{})
+			for _, limits := range []string{ample, ample + ", validation_memory: 256"} {
+				problem := interactive(t, "interactive", limits, "", testenv.Files{"output_validator/" + c.file: c.source})
+				testenv.Must(t, os.Remove(problem+"/output_validator/run"))
+				for source, want := range map[string]result.Verdict{"echo a": result.AC, "echo b; exit 1": result.WA, "exit 1": result.RTE} {
+					if r := runOnly(t, j, problem, "secret/1", source); r.Verdict != want {
+						t.Errorf("%s, under %s: %+v", source, limits, r)
+					}
+				}
+			}
+		})
+	}
+}
+
 func TestDialoguesHoldUpNeitherEachOtherNorChecks(t *testing.T) {
 	j := open(t, judge.Options{})
 	gate := t.TempDir()

@@ -57,7 +57,20 @@ func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, 
 		}
 		return b.runIn(ctx, dir, s.expand(l.Compile, tools, p.Limits.CompileMemory))
 	})
-	return inDir(s.expand(l.Run, tools, p.Limits.ValidationMemory), dir), err
+	memory := p.Limits.ValidationMemory
+	return inDir(s.expand(reserveLess(l.Run, memory), tools, memory), dir), err
+}
+
+// reserveLess fills in the sizes that a runtime reserves at its start. A checker's limit counts
+// those whether or not they are used, and Java reserves a stack for each of eight threads.
+func reserveLess(words []string, limit int64) []string {
+	memory := limit >> 20
+	sizes := strings.NewReplacer("{stack}", fmt.Sprint(min(max(memory/32, 1), 64)), "{soft_heap}", fmt.Sprint(max(memory*3/4, 4)))
+	words = slices.Clone(words)
+	for i := range words {
+		words[i] = sizes.Replace(words[i])
+	}
+	return words
 }
 
 func isExecutable(name string, content []byte) bool {
