@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/arbiter/arbiter/host/internal/model/grade"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
@@ -43,7 +44,7 @@ func (r *multiPassRunner) runCase(ctx context.Context, c *problem.Case, transcri
 		judged = result.TestResult{Result: latest.Result, TimeMS: max(judged.TimeMS, latest.TimeMS), MemoryKiB: max(judged.MemoryKiB, latest.MemoryKiB)}
 		input := filepath.Join(dir, fmt.Sprint(number, ".in"))
 		err = os.Rename(filepath.Join(pass.FeedbackDir, nextInputName), input)
-		if errors.Is(err, fs.ErrNotExist) || !wasChecked(latest.Verdict) {
+		if errors.Is(err, fs.ErrNotExist) || !wasChecked(latest.Result) {
 			judged.Message = fmt.Sprintf("pass %d: %s", number, judged.Message)
 			return judged, nil
 		}
@@ -64,7 +65,10 @@ func (r *multiPassRunner) runCase(ctx context.Context, c *problem.Case, transcri
 }
 
 // wasChecked reports whether a verdict is the validator's. Otherwise it stands, whatever that has asked for.
-func wasChecked(v result.Verdict) bool { return v == result.AC || v == result.PC || v == result.WA }
+// Only the last pass needs points.
+func wasChecked(r result.Result) bool {
+	return r.Verdict == result.AC || r.Verdict == result.PC || r.Verdict == result.WA || grade.LacksPoints(r)
+}
 
 // withInput returns the data of a case with another input.
 func withInput(c *problem.Case, path string) (func() (problem.TestData, error), error) {

@@ -59,3 +59,16 @@ func TestEachPassHasTheWholeTimeLimit(t *testing.T) {
 		t.Errorf("want AC with the slower pass's time: %+v", r)
 	}
 }
+
+func TestOnlyTheLastPassNeedsPoints(t *testing.T) {
+	j := open(t, judge.Options{})
+	const scores = `read said; case $said in again) echo second > "$3/nextpass.in";; 7) echo 7 > "$3/score.txt";; esac; exit 42`
+	problem := interactive(t, "[multi-pass, scoring]", ample, scores, testenv.Files{"data/secret/test_group.yaml": "max_score: unbounded\n"})
+	const thenSays = "read input; [ $input != second ] && echo again || echo "
+	if r := runOnly(t, j, problem, "secret/1", thenSays+"7"); r.Verdict != result.AC || *r.Score != 7 {
+		t.Errorf("%+v", r)
+	}
+	if r := runOnly(t, j, problem, "secret/1", thenSays+"nothing"); r.Verdict != result.JE || !strings.Contains(r.Message, "pass 2: ") {
+		t.Errorf("control: %+v", r)
+	}
+}

@@ -18,6 +18,13 @@ import (
 // Tolerance absorbs the rounding of scores, such as three thirds of 100.
 const Tolerance = 1e-9
 
+var errNoPoints = errors.New("the case's score is unbounded, but the checker gave no points")
+
+// LacksPoints reports whether r is a judge error only because the checker accepted without giving points.
+func LacksPoints(r result.Result) bool {
+	return r.Verdict == result.JE && r.Message == errNoPoints.Error()
+}
+
 // Case returns the result of a case to which the checker gave v.
 func Case(p *problem.Problem, c *problem.Case, v checker.Verdict) result.Result {
 	r := result.New(p.Name, c.ID, c.MaxScore)
@@ -27,7 +34,7 @@ func Case(p *problem.Problem, c *problem.Case, v checker.Verdict) result.Result 
 		return r.JudgeError(result.CodeCheckerError, fmt.Errorf("the checker gave %v points, but the case has 0 to %v", score, c.MaxScore))
 	}
 	if math.IsInf(score, 0) || math.IsNaN(score) {
-		return r.JudgeError(result.CodeCheckerError, errors.New("the case's score is unbounded, but the checker gave no points"))
+		return r.JudgeError(result.CodeCheckerError, errNoPoints)
 	}
 	r = r.Decide(verdict, score, result.Code(v.Code()), v.Message())
 	r.JuryNote = v.Note()
