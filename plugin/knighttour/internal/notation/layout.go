@@ -84,7 +84,7 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 	if r.stated != (tour.Size{}) && r.stated != size {
 		return nil, r.misshapen("the first line states the size %s, but the grid is %s", r.stated, size)
 	}
-	return t, checkEmptyRows(rows, r.empty)
+	return t, cmp.Or(checkEmptyRows(rows, r.empty), r.edges.check(t))
 }
 
 // misshapen is a wrong size, unless punctuation may have misled the reader about the shape.
@@ -104,32 +104,23 @@ func (r *reader) ragged(first, odd row, index int) error {
 
 // secondGrid returns the row at which the numbering starts again, or 0: above
 // it and from it on, no number is larger than that part has cells.
-func secondGrid(cells [][]int32) int {
+func secondGrid(cells [][]int32) (second int) {
 	const fewestRows = 3
-	if len(cells) < 2*fewestRows {
-		return 0
-	}
-	// Every tour holds a 1, whether it counts from 0 or from 1, so two tours hold two.
-	ones := 0
-	for _, w := range cells {
-		if slices.Contains(w, 1) {
-			ones++
+	width, largestAbove := len(cells[0]), 0
+	for i, w := range cells {
+		endsTour := largestAbove == i*width || largestAbove == i*width-1
+		if second == 0 && endsTour && min(i, len(cells)-i) >= fewestRows {
+			second = i
 		}
-	}
-	if ones < 2 {
-		return 0
-	}
-	width := len(cells[0])
-	largestBelow := make([]int32, len(cells)+1)
-	for i, w := range slices.Backward(cells) {
-		largestBelow[i] = max(largestBelow[i+1], slices.Max(w))
-	}
-	var largestAbove int32
-	for i, w := range cells[:len(cells)-fewestRows+1] {
-		if i >= fewestRows && int(largestAbove) >= i*width-1 && int(largestAbove) <= i*width && int(largestBelow[i]) <= (len(cells)-i)*width {
-			return i
+		largest := int(slices.Max(w))
+		if largest > (len(cells)-second)*width {
+			second = 0
 		}
-		largestAbove = max(largestAbove, slices.Max(w))
+		largestAbove = max(largestAbove, largest)
+	}
+	// Every tour holds a 1, whether it counts from 0 or from 1.
+	if second > 0 && slices.ContainsFunc(cells[second:], func(w []int32) bool { return slices.Contains(w, 1) }) {
+		return second
 	}
 	return 0
 }
@@ -166,7 +157,10 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 	if len(t.Moves) >= area+fewestMoves && (isTwice || slices.Contains(r.paragraphs, area) || slices.Contains(r.paragraphs, area+1)) {
 		return nil, r.begin.refuse("a second tour begins after the first %d squares; hand in one at a time", area)
 	}
-	return t, nil
+	if r.options.Hole != "" { // a square that the list lacks may be a hole
+		return t, nil
+	}
+	return t, r.edges.check(t)
 }
 
 // isSizeOfRest reports whether the first pair, as a size, counts the pairs after it.

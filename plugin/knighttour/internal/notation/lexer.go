@@ -80,13 +80,13 @@ var spellings = []struct {
 	{digitBytes, word, regexp.MustCompile(`^(\d{4}(?:[-/.]\d\d?){2}|(?:\d\d?[-/.]){2}\d{4}|\d+:\d\d[\d:.]*)`)}, // dates and times
 	{digitBytes, dimensions, regexp.MustCompile(`^((\d+)[xX×](\d+))`)},
 	{digitBytes, dimensions, regexp.MustCompile(`^((\d+) ?[xX×] ?(\d+))[ \t]*(?:[\r\n]|$)`)},
-	{digitBytes, ordinal, regexp.MustCompile(`^((\d+):)(?:\D|$)`)},
+	{digitBytes, ordinal, regexp.MustCompile(`^((\d+):):*(?:[^\d:,)]|$)`)},
 	{digitBytes, ordinal, regexp.MustCompile(`^((\d+)\.)(?:[ \t]*(?:[(\[]|[N♘♞]?[A-Za-z]{1,2}\d)|[ \t]+\d+[ ,\t])`)},
 	{"[", ordinal, regexp.MustCompile(`^(\[(\d+),\])`)},
 	{"[", columnLabel, regexp.MustCompile(`^(\[,(\d+)\])`)},
 	{"[", typeName, regexp.MustCompile(`^((?:\[\d*\])+[a-z]+\d*)\{`)},
 	{"n", number, regexp.MustCompile(`^((?:np|numpy)\.(?:u?int|float)\d+\((-?\d+)(?:\.0*)?\))`)},
-	{"rcxysmiRCXYSMI", field, regexp.MustCompile(`^((?i:row|col|column|[rcxy]|step|move|index)["']? ?[:=] *["']?(-?\d+)["']?)[ \t]*(?:[,;})\r\n]|$|[A-Za-z]+[:=])`)},
+	{"rcxysmiRCXYSMI", field, regexp.MustCompile(`^((?i:row|col|column|[rcxy]|step|move|index)["']? ?[:=] *["']?(-?\d+)["']?)[ \t]*(?:[;})\r\n]|,? *$|, *[^ \d]|[A-Za-z]+[:=])`)},
 }
 
 var decimalPattern = regexp.MustCompile(`^\d+(\.\d*)?([eE][-+]?\d+)?`)

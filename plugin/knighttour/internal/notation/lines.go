@@ -29,7 +29,7 @@ func (r *reader) readLine() {
 			r.trackBrackets(line[:start])
 			r.readData(line[start:])
 		} else {
-			r.ended, r.sawProse = r.ended || r.hasBegun(), true
+			r.passProse(line)
 		}
 	case line.count(^(separator | colon | mark | ornament)) > 0, r.isRowOfMarks(line):
 		r.readData(line)

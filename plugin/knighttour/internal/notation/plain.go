@@ -25,16 +25,20 @@ func Stream(data checker.Data, options Options, upper, lower plain.Sink) bool {
 }
 
 // skipTitles passes the short lines above a wide grid, if they are only titles and a size.
+// They are if the general reader finds below them nothing but a small grid that is put there.
 func skipTitles(data checker.Data, options Options) (start int64, stated tour.Size, ok bool) {
+	const sample, sampleRows = "0|3|6\n5|8|1\n2|7|4\n", 3
 	head := make([]byte, pieceSize)
 	n, _ := data.ReadAt(head, 0) // the general reader reports a failure
 	head = head[:bytes.LastIndexByte(head[:n], '\n')+1]
-	r := collect(checker.Bytes(head), options)
-	r.admit(r.items()) // a bare pair is then the size
-	if r.fault != nil || r.headed > 0 || r.numbersPairs || r.empty.count > 0 {
-		return 0, tour.Size{}, options.SkipWords == 0
+	r := collect(checker.Bytes(append(head, sample...)), options)
+	stated, r.stated = r.stated, tour.Size{}
+	if len(r.rows) == sampleRows && r.headed == 0 {
+		if _, err := r.layOut(); err == nil {
+			return int64(len(head)), stated, true
+		}
 	}
-	return int64(len(head)), r.stated, len(bytes.Fields(head)) >= options.SkipWords
+	return 0, tour.Size{}, options.SkipWords == 0
 }
 
 // A plainGrid is the memory that reading a small grid needs.

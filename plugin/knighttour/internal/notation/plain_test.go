@@ -1,12 +1,14 @@
 package notation
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -88,12 +90,36 @@ func TestTitlesAboveALargeGrid(t *testing.T) {
 	for title, isTaken := range map[string]bool{
 		"My tour, try 2\n\n": true, "100 1100\n": true, "Size\n100x1100\n": true,
 		"100\n": false, "1 2 3\n": false, "a1\n": false, "a b c\n": false, "tour = [\n": false, "1:\n": false,
+		"[[]]\n": false, "# 100 1100\n": false,
 	} {
 		t.Run(title, func(t *testing.T) {
 			if sameReading(t, title+grid) != isTaken {
 				t.Errorf("the short cut's being taken is not %v", isTaken)
 			}
 		})
+	}
+}
+
+func TestSkippedTitlesMeanNothingToTheGeneralReader(t *testing.T) {
+	pieces := strings.Split("Tour~x~a b c~a1~3~1100~3 1100~3x1100~ ~ ~\n~\n~# ~//~*~- - -~---~,,,~| | | |~[~]~[[]]~(~)~:~=~.~step,row,col~\xff\xfe", "~")
+	random, skipped := rand.New(rand.NewPCG(3, 4)), 0
+	options, grid := Options{Kind: Any}, styles["frame"].write(3, 1100, random)
+	for range 1500 {
+		title := ""
+		for range 1 + random.IntN(3) {
+			title += pieces[random.IntN(len(pieces))]
+		}
+		data := checker.Bytes([]byte(title + "\n" + grid))
+		size := tour.Size{Rows: 3, Cols: 1100}
+		if start, stated, _ := skipTitles(data, options); start > 0 && cmp.Or(stated, size) == size {
+			skipped++
+			if read, err := collect(data, options).layOut(); err != nil || read.Size != size {
+				t.Fatalf("%q is skipped, but changes the reading: %v", title, err)
+			}
+		}
+	}
+	if skipped < 300 {
+		t.Errorf("only %d titles were skipped", skipped)
 	}
 }
 

@@ -1,6 +1,7 @@
 package notation
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -26,19 +27,29 @@ func (r *reader) tourStart(line tokens) int {
 	if r.isListItem(line[lead:]) {
 		return lead + 1
 	}
-	if r.isInside('[') || r.isMistypedRow(line, line[lead]) {
+	if r.isInside('[') || r.isLastMove(line) {
+		return 0
+	}
+	if r.isMistypedRow(line, line[lead]) {
+		if line[lead].is(typeName) { // it may be a call, as in solve(5, 0, 0)
+			r.doubt = line[lead].position
+		}
 		return 0
 	}
 	for start := 0; start <= len(line); {
 		end := start + line[start:].index(word)
 		afterColon := start + line[start:end].index(colon) + 1
-		if start > 0 && afterColon <= end && !line[start:afterColon].beginsTour(false) {
+		if (start > 0 || line[0].is(typeName)) && afterColon <= end && !line[start:afterColon].beginsTour(false) {
 			start = afterColon
 		}
-		if line[start:end].beginsTour(end == len(line)) || end == len(line) && r.isFirstRow(line[:start], line[start:]) {
+		switch isLast := end == len(line); {
+		case line[start:end].beginsTour(isLast):
 			if start > 0 && line[start-1].is(word) && line[:start].depth() > 0 {
 				return 0 // the word is no title, but lies inside the tour's brackets
 			}
+			return start
+		case isLast && r.isFirstRow(line[:start], line[start:]):
+			r.doubt = line[start].position
 			return start
 		}
 		start = end + 1
@@ -59,6 +70,20 @@ func (r *reader) isListItem(line tokens) bool {
 	return len(rest) > 1 && (rest[0].is(ordinal) && rest.count(cell) > 0 || rest[0].is(number) && rest[1:].count(square|opening|arrow) > 0)
 }
 
+// isLastMove recognises "d3 done" and "(2, 3) <- end" below a list of their kind.
+func (r *reader) isLastMove(line tokens) bool {
+	head := line[:line.index(word)]
+	isMove := len(r.squares) > 0 && head.count(square) > 0 || len(r.pairs) > 1 && head.count(number) == 2 && !head.isOneNumber()
+	return isMove && line.count(word) == 1 && line.count(cell) == head.count(cell)
+}
+
+// isOneNumber recognises "1,234,567" and "8/8".
+func (stretch tokens) isOneNumber() bool {
+	numbers := stretch.without(^number)
+	isNoGroup := func(t token) bool { return len(t.text) != 3 }
+	return stretch.count(misfit) > 0 || len(numbers) > 1 && stretch.count(comma) > 0 && !slices.ContainsFunc(numbers[1:], isNoGroup)
+}
+
 // isMistypedRow reports whether a line is too like a part of the tour to be passed over.
 func (r *reader) isMistypedRow(line tokens, lead token) bool {
 	cells, words := line.count(cell), line.count(word)
@@ -73,8 +98,7 @@ func (r *reader) isMistypedRow(line tokens, lead token) bool {
 	onlyFillers := fillers == words && cells+words >= 3 && line.count(colon) == 0
 	switch {
 	case lead.is(cell | ordinal):
-		endsList := len(r.squares) > 0 && line.count(square) > 0 && leading == cells && words == 1
-		if leading >= 3 || line.count(square) >= 3 || cells >= 3 && words <= 1 || endsList || onlyFillers {
+		if leading >= 3 || line.count(square) >= 3 || cells >= 3 && words <= 1 || onlyFillers {
 			return true
 		}
 	case lead.is(typeName): // Vector(0, 11, 16), Point(x=0, y=2)
@@ -103,7 +127,7 @@ func (r *reader) isAsWideAsGrid(line tokens) bool {
 // next line, as after a program's prompt. A lone move counts only after a word
 // that announces the tour, since "Start: a1" and "End: c3" are titles.
 func (r *reader) isFirstRow(title, tail tokens) bool {
-	if len(title) < 2 || !title[len(title)-1].is(colon) || r.hasBegun() {
+	if len(title) < 2 || !title[len(title)-1].is(colon) || r.hasBegun() || tail.isOneNumber() {
 		return false
 	}
 	next := r.peekLine()

@@ -39,6 +39,7 @@ type reader struct {
 	ruleAbove, heavyAbove bool
 	emptyRowLine          int // where "[]" stands among the rows
 	sawProse              bool
+	edges                 edges
 	splitFromBar          bool
 }
 

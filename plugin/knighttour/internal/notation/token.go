@@ -79,6 +79,15 @@ func (line tokens) index(kinds kind) (i int) {
 	return i
 }
 
+func (line tokens) afterLast(kinds kind) tokens {
+	for i, t := range slices.Backward(line) {
+		if t.is(kinds) {
+			return line[i+1:]
+		}
+	}
+	return line
+}
+
 func (line tokens) without(kinds kind) tokens {
 	return slices.DeleteFunc(slices.Clone(line), func(t token) bool { return t.is(kinds) })
 }
