@@ -71,10 +71,11 @@ func (o *options) judgeTour(text checker.Data, asked *rules.Rules, explain bool)
 		}
 	}
 	var verdict checker.Verdict
-	if err := notation.Read(text, how, func(t *tour.Tour) { verdict = verdictOn(t, asked.Judge(t), asked, explain) }); err != nil {
-		return refused(err)
+	err := notation.Read(text, how, func(t *tour.Tour) { verdict = verdictOn(t, asked.Judge(t), asked, explain) })
+	if refusal, ok := errors.AsType[*notation.Refusal](err); ok {
+		return refusal.Verdict, nil
 	}
-	return verdict, nil
+	return verdict, err
 }
 
 func acceptStreamed(text checker.Data, how notation.Options, asked *rules.Rules, explain bool) (checker.Verdict, bool) {
@@ -113,17 +114,6 @@ func verdictOn(t *tour.Tour, finding rules.Finding, asked *rules.Rules, explain 
 		verdict = verdict.WithFigure(picture.Draw(t, finding, asked.Holes))
 	}
 	return verdict
-}
-
-func refused(err error) (checker.Verdict, error) {
-	refusal, ok := errors.AsType[*notation.Refusal](err)
-	switch {
-	case !ok:
-		return checker.Verdict{}, err
-	case refusal.Code == "":
-		return checker.Malformed("%v", refusal), nil
-	}
-	return checker.Reject(refusal.Code, "%v", refusal), nil
 }
 
 // appendReading says how the text was understood.

@@ -210,6 +210,7 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a framed empty last row", "|1|4|7|10|\n|8|11|2|5|\n|3|6|9|12|\n| | | | |\n+---+", "unreadable", "line 4, column 1: a row of empty cells"},
 		{"a row of placeholders", grid + "x x x x x\n", "unreadable", "x"},
 		{"a row of fractions", grid + "1.5 2.5 3.5 4.5 5.5\n", "unreadable", "1.5"},
+		{"an extra cell like a label", strings.TrimSpace(grid) + " 7:\n", "unreadable", "after a label"},
 		{"a label on one row", "x " + grid, "unreadable", "label"},
 		{"a heading too wide", "a b c d e f\n" + grid, "unreadable", "heading"},
 		{"a move after the title", "Path: c3\n" + open.list("{a1}", "\n"), "illegal_move", ""},

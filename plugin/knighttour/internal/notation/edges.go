@@ -8,6 +8,7 @@ import (
 
 // edges are the cells that end the last title, and those that begin the first remark.
 // They are passed over with their line, but may have been meant as part of the tour.
+// Their text is no longer valid.
 type edges struct{ above, below tokens }
 
 // passProse passes over a title or a remark.

@@ -15,12 +15,14 @@ func (line tokens) isEmptyRow() bool {
 
 func (r *reader) noteEmptyRow(first token) {
 	if r.empty.count == 0 {
-		r.empty = emptyRows{first: first.position, mayBeHeader: len(r.rows) == 0 && !r.ruleAbove}
+		r.empty = emptyRows{first: first.position, mayBeHeader: len(r.rows) == 0 && r.ruleAbove == noRule}
 	}
 	if !r.ended {
 		r.empty.count++
 	}
-	r.ruleAbove = r.ruleAbove || first.is(bar)
+	if first.is(bar) {
+		r.ruleAbove = max(r.ruleAbove, singleRule)
+	}
 }
 
 // checkEmptyRows takes them for padding if as many lie between any two rows.

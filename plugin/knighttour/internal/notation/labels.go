@@ -62,10 +62,10 @@ func withoutHeadings(rows []row) (body []row, columns int) {
 	if !isStep(top.cells[0]) { // a mark in the corner
 		top.cells = top.cells[1:]
 	}
-	if len(body) > 3 && isHeading(top, body[1], body[1].ruleAbove && !body[2].ruleAbove || body[1].heavyAbove && !body[2].heavyAbove) {
+	if len(body) > 3 && isHeading(top, body[1], body[1].ruleAbove > body[2].ruleAbove) {
 		body, columns = body[1:], len(top.cells)
 	}
-	if n := len(body); n > 3 && isHeading(body[n-1], body[n-2], body[n-1].ruleAbove && !body[n-2].ruleAbove && body[0].ruleAbove) {
+	if n := len(body); n > 3 && isHeading(body[n-1], body[n-2], body[n-1].ruleAbove > body[n-2].ruleAbove && body[0].ruleAbove != noRule) {
 		if columns == 0 || columns == len(body[n-1].cells) {
 			body, columns = body[:n-1], len(body[n-1].cells)
 		}

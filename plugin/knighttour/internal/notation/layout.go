@@ -149,7 +149,7 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 	if n := len(t.Moves); n >= fewestMoves && r.stated == (tour.Size{Rows: n, Cols: n}) {
 		return nil, r.begin.refuse("the first line of numbers fits no rule: %d counts the moves, where a board's side would stand", n)
 	}
-	if err := settleSize(t, r.stated, r.options.Size); err != nil {
+	if err := settleSize(t, cmp.Or(r.stated, r.options.Size)); err != nil {
 		return nil, err
 	}
 	area := t.Size.Area()
@@ -188,15 +188,13 @@ func joinFromTo(moves []tour.Square) []tour.Square {
 	return moves[:len(moves)/2+1]
 }
 
-// settleSize gives a list of moves the first size that is stated, or else the smallest board that holds it.
-func settleSize(t *tour.Tour, stated ...tour.Size) error {
-	t.Size = tour.Size{Rows: 1, Cols: 1}
+// settleSize gives a list of moves the stated size, or else the smallest board that holds it.
+func settleSize(t *tour.Tour, stated tour.Size) error {
+	smallest := tour.Size{Rows: 1, Cols: 1}
 	for _, sq := range t.Moves {
-		t.Size = tour.Size{Rows: max(t.Size.Rows, int(sq.Row)+1), Cols: max(t.Size.Cols, int(sq.Col)+1)}
+		smallest = tour.Size{Rows: max(smallest.Rows, int(sq.Row)+1), Cols: max(smallest.Cols, int(sq.Col)+1)}
 	}
-	if i := slices.IndexFunc(stated, func(s tour.Size) bool { return s != tour.Size{} }); i >= 0 {
-		t.Size = stated[i]
-	}
+	t.Size = cmp.Or(stated, smallest)
 	if t.Size.Rows > tour.MaxSide || t.Size.Cols > tour.MaxSide {
 		return wrongSize("the moves need a board past the limit of %d squares a side", tour.MaxSide)
 	}

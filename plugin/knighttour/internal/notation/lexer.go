@@ -251,12 +251,8 @@ func digits(text []byte) (value int32, n int) {
 }
 
 func integer(text []byte) int32 {
-	text, isNegative := bytes.CutPrefix(text, []byte("-"))
-	value, _ := digits(text)
-	if isNegative {
-		return -value
-	}
-	return value
+	value, _ := strconv.ParseInt(string(text), 10, 32) // 0 if there is none, and the nearest if it is too large
+	return min(max(int32(value), -tour.Huge), tour.Huge)
 }
 
 // span measures the leading characters of one kind.

@@ -37,8 +37,10 @@ func (r *reader) readLine() {
 		if r.empty.mayBeHeader {
 			r.empty = emptyRows{}
 		}
-		r.ruleAbove = true
-		r.heavyAbove = slices.ContainsFunc(line, func(t token) bool { return t.is(mark) && bytes.ContainsAny(t.text, "=═") })
+		r.ruleAbove = singleRule
+		if slices.ContainsFunc(line, func(t token) bool { return t.is(mark) && bytes.ContainsAny(t.text, "=═") }) {
+			r.ruleAbove = doubleRule
+		}
 	}
 	r.skipRestOfLine()
 }

@@ -4,12 +4,12 @@
 // A grid of nothing but numbers takes the one short cut, in plain.go. Any other text goes
 // through four stages: the lexer cuts it into tokens; lines.go and prose.go tell the tour's
 // lines from titles and frames; reader.go gathers their tokens into rows and moves; and
-// layout.go settles what those are. docs/notations.md states the rules.
+// layout.go settles what those are, and edges.go that no title or remark took a part of them.
+// docs/notations.md states the rules.
 package notation
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -41,15 +41,12 @@ type Options struct {
 }
 
 // A Refusal is the contestant's fault. Any other error from Read is not.
-type Refusal struct {
-	Code    string // empty if the text is unreadable
-	Message string
-}
+type Refusal struct{ Verdict checker.Verdict }
 
-func (r *Refusal) Error() string { return r.Message }
+func (r *Refusal) Error() string { return r.Verdict.Message() }
 
 func wrongSize(format string, args ...any) error {
-	return &Refusal{Code: "wrong_size", Message: fmt.Sprintf(format, args...)}
+	return &Refusal{checker.Reject("wrong_size", format, args...)}
 }
 
 // Read reads the one tour in data and passes it to use, which must not keep it.

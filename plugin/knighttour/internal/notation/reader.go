@@ -31,16 +31,16 @@ type reader struct {
 	squares    []tour.Square
 	paragraphs []int // how many moves came before each of the latest empty lines
 
-	stated                tour.Size
-	firstIsBare           bool      // the first pair stood alone on its line, as a size would
-	headed                int       // the columns that a heading names
-	numbersPairs          bool      // a heading such as "step, row, col" has been read
-	empty                 emptyRows // since the last row
-	ruleAbove, heavyAbove bool
-	emptyRowLine          int // where "[]" stands among the rows
-	sawProse              bool
-	edges                 edges
-	splitFromBar          bool
+	stated       tour.Size
+	firstIsBare  bool      // the first pair stood alone on its line, as a size would
+	headed       int       // the columns that a heading names
+	numbersPairs bool      // a heading such as "step, row, col" has been read
+	empty        emptyRows // since the last row
+	ruleAbove    rule
+	emptyRowLine int // where "[]" stands among the rows
+	sawProse     bool
+	edges        edges
+	splitFromBar bool
 }
 
 // collect reads every line of data.
@@ -58,7 +58,7 @@ func collect(data checker.Data, options Options) *reader {
 	return r
 }
 
-func (r *reader) fail(refusal error) { r.fault = cmp.Or(r.err, r.fault, refusal) }
+func (r *reader) fail(refusal error) { r.fault = cmp.Or(r.fault, refusal) }
 
 func (r *reader) items() int { return len(r.rows) + r.moves() }
 func (r *reader) moves() int { return len(r.pairs) + len(r.squares) }
@@ -101,6 +101,7 @@ func (r *reader) readToken(t *token) {
 	if t.is(mark|ornament|colon) || t.text[len(t.text)-1] == '.' || t.is(ordinal) && u.hasSteps() {
 		r.doubt = t.position
 	}
+	u.looseCommas = u.looseCommas || t.spaced && u.pending == commaGap
 	switch {
 	case t.is(number):
 		u.add(t.a, t.position)
@@ -128,8 +129,6 @@ func (r *reader) readToken(t *token) {
 	default:
 		r.fail(misplaced(*t))
 	}
-	u.looseCommas = u.looseCommas || t.spaced && u.afterComma
-	u.afterComma = t.is(comma)
 }
 
 // mayEndInWords is true after a tour's last bracket, and after a list's last

@@ -7,30 +7,35 @@ import (
 	"github.com/arbiter/arbiter/plugin/knighttour/internal/tour"
 )
 
-// A gap is what stands between two cells. The larger, the more it separates.
+// A gap is the kind of what stands between two cells, kept in a byte. The larger, the more it separates.
 type gap uint8
 
 const (
-	spaceGap gap = 1 << iota
-	commaGap
-	barGap
-	semicolonGap
-	arrowGap
+	spaceGap = gap(blank)
+	commaGap = gap(comma)
+	barGap   = gap(bar)
+	arrowGap = gap(arrow)
+)
+
+// A rule is a line of a frame. The larger, the more it sets rows apart.
+type rule uint8
+
+const (
+	noRule rule = iota
+	singleRule
+	doubleRule
 )
 
 // A run is the cells between two brackets or line ends. It is one row, or
 // several if it uses two kinds of gap, as in "0 3 6; 5 8 1".
 type run struct {
-	position
-	cells       []int32
+	row
 	gaps        []gap // gaps[i] stands before cells[i]
 	kinds       gap   // all gaps between cells, or-ed
 	pending     gap   // what has come since the last cell
 	emptyCells  int   // how many of those were doubled, as in "1,,2"
 	looseCommas bool  // some comma has a space after it
-	afterComma  bool
-	labelled    bool // an ordinal stood before it
-	mayBeMarks  bool // it is a row even if it holds only marks
+	mayBeMarks  bool  // it is a row even if it holds only marks
 }
 
 // A row is a would-be row of a grid, with what the frame showed about it.
@@ -39,13 +44,12 @@ type row struct {
 	cells                 []int32
 	emptyAbove            emptyRows
 	bracketed, barred     bool
-	labelled              bool
-	ruleAbove, heavyAbove bool
+	labelled              bool // an ordinal stood before it
+	ruleAbove             rule
 	leftLabel, rightLabel bool // bars set that cell apart from the others
 }
 
-func (w row) hasSteps() bool  { return slices.ContainsFunc(w.cells, isStep) }
-func (u *run) hasSteps() bool { return slices.ContainsFunc(u.cells, isStep) }
+func (w row) hasSteps() bool { return slices.ContainsFunc(w.cells, isStep) }
 
 func (u *run) add(value int32, at position) {
 	if len(u.cells) == 0 {
@@ -62,7 +66,7 @@ func (u *run) add(value int32, at position) {
 }
 
 func (u *run) separate(t *token, inBrackets bool) {
-	g := commaGap << bits.TrailingZeros32(uint32(t.kind/comma)) // kinds and gaps are in the same order
+	g := gap(t.kind)
 	// "||" is one bar in a wiki's table.
 	if g == u.pending && (len(u.cells) > 0 || inBrackets) && g != arrowGap && (g != barGap || t.spaced) {
 		u.emptyCells = min(u.emptyCells+1, tour.MaxSide)
@@ -70,7 +74,7 @@ func (u *run) separate(t *token, inBrackets bool) {
 	u.pending = max(u.pending, g)
 }
 
-func (u *run) reset() { *u = run{cells: u.cells[:0], gaps: u.gaps[:0]} }
+func (u *run) reset() { *u = run{row: row{cells: u.cells[:0]}, gaps: u.gaps[:0]} }
 
 func (u *run) isUniform() bool { return bits.OnesCount8(uint8(u.kinds)) <= 1 }
 
@@ -93,7 +97,7 @@ func (u *run) rowGap() gap {
 func (r *reader) endRun(atBracket bool) {
 	u := &r.run
 	if !u.hasSteps() && (!u.mayBeMarks || len(u.cells) == 0 || r.moves() > 1) { // a bullet, a full stop, or a dash between moves
-		*u = run{cells: u.cells[:0], gaps: u.gaps[:0], labelled: u.labelled}
+		*u = run{row: row{cells: u.cells[:0], labelled: u.labelled}, gaps: u.gaps[:0]}
 		return
 	}
 	if u.pending == barGap && u.emptyCells > 0 { // a frame shows these cells; a spreadsheet's trailing commas do not
@@ -104,28 +108,34 @@ func (r *reader) endRun(atBracket bool) {
 	if r.splitFromBar {
 		r.fail(u.refuse("bars split the line above into rows, so it must be the only one"))
 	}
-	w := row{position: u.position, bracketed: atBracket || len(r.brackets) > 0, labelled: u.labelled, ruleAbove: r.ruleAbove, heavyAbove: r.heavyAbove}
-	r.ruleAbove, r.heavyAbove = false, false
-	if w.bracketed && len(u.cells) == 2 && u.kinds != commaGap && r.items() == 0 { // it may be a size
+	u.bracketed = atBracket || len(r.brackets) > 0
+	u.ruleAbove, r.ruleAbove = r.ruleAbove, noRule
+	if u.bracketed && len(u.cells) == 2 && u.kinds != commaGap && r.items() == 0 { // it may be a size
 		r.doubt = u.position
 	}
 	splitter := u.rowGap()
 	if splitter == 0 {
-		r.addRow(u.framed(w), !w.bracketed && !u.labelled)
-	}
-	for start, i := 0, 1; splitter != 0 && i <= len(u.cells) && r.fault == nil; i++ {
-		if i == len(u.cells) || u.gaps[i] == splitter {
-			w.cells, start = u.cells[start:i], i
-			r.addRow(w, false)
-		}
+		r.addRow(u.framed(), !u.bracketed && !u.labelled)
+	} else {
+		r.addSplitRows(splitter)
 	}
 	r.splitFromBar = splitter == barGap && len(r.rows) > 0
 	u.reset()
 }
 
+func (r *reader) addSplitRows(splitter gap) {
+	u, w := &r.run, r.run.row
+	for start, i := 0, 1; i <= len(u.cells) && r.fault == nil; i++ {
+		if i == len(u.cells) || u.gaps[i] == splitter {
+			w.cells, start = u.cells[start:i], i
+			r.addRow(w, false)
+		}
+	}
+}
+
 // framed returns the whole run as a row.
-func (u *run) framed(w row) row {
-	w.cells = u.cells
+func (u *run) framed() row {
+	w := u.row
 	opens, closes := u.gaps[0] == barGap, u.pending == barGap
 	w.barred = opens || closes || u.kinds&barGap != 0
 	if n := len(u.cells); n > 3 {

@@ -93,8 +93,5 @@ func refusalOf(s *scan.Scanner) error {
 	if err != nil {
 		return err
 	}
-	if v.Outcome() == checker.Unreadable {
-		return &Refusal{Message: v.Message()}
-	}
-	return &Refusal{Code: v.Code(), Message: v.Message()}
+	return &Refusal{v}
 }

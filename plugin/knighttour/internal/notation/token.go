@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/arbiter/arbiter/shared/checker"
 )
 
 // A kind of token is one bit, so that kinds can be or-ed into a set.
@@ -11,6 +13,10 @@ type kind uint32
 
 const (
 	blank kind = 1 << iota // spaces, quotes and whatever else means nothing
+	comma                  // the separators follow it, from the weakest
+	bar
+	semicolon
+	arrow
 	newline
 	number
 	square      // a1
@@ -22,10 +28,6 @@ const (
 	typeName // a word that a bracket follows at once: array(, int{, vec![
 	opening
 	closing
-	comma
-	bar
-	semicolon
-	arrow
 	colon    // or an equals sign
 	mark     // other punctuation that stands alone: a piece of a frame, or a cell with no step
 	ornament // a mark that touches a word or a cell, as in <a1 or *12*
@@ -41,7 +43,7 @@ const (
 type position struct{ line, column int }
 
 func (p position) refuse(format string, args ...any) error {
-	return &Refusal{Message: fmt.Sprintf("line %d, column %d: ", p.line, p.column) + fmt.Sprintf(format, args...)}
+	return &Refusal{checker.Malformed("line %d, column %d: %s", p.line, p.column, fmt.Sprintf(format, args...))}
 }
 
 type token struct {
