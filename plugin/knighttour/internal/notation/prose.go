@@ -78,10 +78,12 @@ func (r *reader) isLastMove(line tokens) bool {
 }
 
 // isOneNumber recognises "1,234,567" and "8/8".
-func (stretch tokens) isOneNumber() bool {
+func (stretch tokens) isOneNumber() bool { return stretch.isGrouped() || stretch.count(misfit) > 0 }
+
+func (stretch tokens) isGrouped() bool {
 	numbers := stretch.without(^number)
 	isNoGroup := func(t token) bool { return len(t.text) != 3 }
-	return stretch.count(misfit) > 0 || len(numbers) > 1 && stretch.count(comma) > 0 && !slices.ContainsFunc(numbers[1:], isNoGroup)
+	return len(numbers) > 1 && stretch.count(comma) > 0 && stretch.count(square) == 0 && !slices.ContainsFunc(numbers[1:], isNoGroup)
 }
 
 // isMistypedRow reports whether a line is too like a part of the tour to be passed over.
@@ -97,7 +99,7 @@ func (r *reader) isMistypedRow(line tokens, lead token) bool {
 	}
 	onlyFillers := fillers == words && cells+words >= 3 && line.count(colon) == 0
 	switch {
-	case lead.is(cell | ordinal):
+	case lead.is(cell|ordinal) && (words == fillers || !line.isGrouped()):
 		if leading >= 3 || line.count(square) >= 3 || cells >= 3 && words <= 1 || onlyFillers {
 			return true
 		}
