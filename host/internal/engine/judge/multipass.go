@@ -45,7 +45,9 @@ func (r *multiPassRunner) runCase(ctx context.Context, c *problem.Case, transcri
 		input := filepath.Join(dir, fmt.Sprint(number, ".in"))
 		err = os.Rename(filepath.Join(pass.FeedbackDir, nextInputName), input)
 		if errors.Is(err, fs.ErrNotExist) || !wasChecked(latest.Result) {
-			judged.Message = fmt.Sprintf("pass %d: %s", number, judged.Message)
+			if !judged.Accepted {
+				judged.Message = fmt.Sprintf("pass %d: %s", number, judged.Message)
+			}
 			return judged, nil
 		}
 		if err == nil && number >= r.problem.Limits.Passes {

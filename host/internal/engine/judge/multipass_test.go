@@ -31,12 +31,12 @@ func TestPasses(t *testing.T) {
 			want         result.Verdict
 			message      string
 		}{
-			{"one pass", "echo done", result.AC, "pass 1: "},
-			{"two", twice("echo again", "echo done"), result.AC, "pass 2: "},
+			{"one pass", "echo done", result.AC, "accepts"},
+			{"two", twice("echo again", "echo done"), result.AC, "accepts"},
 			{"wrong in the second", twice("echo again", "echo wrong"), result.WA, "pass 2: "},
 			{"a crash after the next was asked for", twice("echo again; exit 1", "echo done"), result.RTE, "pass 1: "},
 			{"a file kept for the next", twice("echo done > /tmp/kept; echo again", "cat /tmp/kept"), result.RTE, "pass 2: "},
-			{"control: a file kept within one", twice("echo again", "echo done > /tmp/kept; cat /tmp/kept"), result.AC, "pass 2: "},
+			{"control: a file kept within one", twice("echo again", "echo done > /tmp/kept; cat /tmp/kept"), result.AC, "accepts"},
 			{"too many", "echo again", result.JE, "more than the 2 passes"},
 			{"a rejection that asks for another", "echo again wrong", result.JE, "nextpass.in"},
 		} {

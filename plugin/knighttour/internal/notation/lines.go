@@ -29,7 +29,7 @@ func (r *reader) readLine() {
 			r.trackBrackets(line[:start])
 			r.readData(line[start:])
 		} else {
-			r.ended, r.sawProse = r.ended || r.hasBegun(), true
+			r.passProse(line)
 		}
 	case line.count(^(separator | colon | mark | ornament)) > 0, r.isRowOfMarks(line):
 		r.readData(line)
@@ -37,8 +37,10 @@ func (r *reader) readLine() {
 		if r.empty.mayBeHeader {
 			r.empty = emptyRows{}
 		}
-		r.ruleAbove = true
-		r.heavyAbove = slices.ContainsFunc(line, func(t token) bool { return t.is(mark) && bytes.ContainsAny(t.text, "=═") })
+		r.ruleAbove = singleRule
+		if slices.ContainsFunc(line, func(t token) bool { return t.is(mark) && bytes.ContainsAny(t.text, "=═") }) {
+			r.ruleAbove = doubleRule
+		}
 	}
 	r.skipRestOfLine()
 }
