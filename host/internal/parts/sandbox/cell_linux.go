@@ -113,12 +113,15 @@ func (c *cell) startInit(folders []folder) error {
 	}
 	errors := os.NewFile(uintptr(own), "errors")
 	defer errors.Close()
-	c.init, err = s.fork(unix.CLONE_NEWPID|unix.CLONE_NEWNS|unix.CLONE_NEWIPC, childs)
+	c.init, err = s.fork(sharedMemory|unix.CLONE_NEWPID|unix.CLONE_NEWNS|unix.CLONE_NEWIPC, childs)
 	closeAll(childs)
 	if err != nil {
 		return err
 	}
-	c.awaited = sync.OnceFunc(func() { _, _ = wait(c.init, 0) })
+	c.awaited = sync.OnceFunc(func() {
+		_, _ = wait(c.init, 0)
+		runtime.KeepAlive(s)
+	})
 	if err := s.outcome(errors); err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ type script struct {
 	calls   []call
 	names   []string         // of the calls, for errors
 	pointed []unsafe.Pointer // keeps what the calls point to on the heap, which does not move
+	failure failedCall       // the child's to write
 	err     error
 }
 
@@ -65,6 +66,7 @@ func (s *script) texts(values []string) uintptr {
 
 // fork starts a child that runs the script with every signal blocked. If a call
 // fails, the child tells of it on errorFD and exits. The caller is locked to its thread.
+// With sharedMemory among the flags, it keeps the script until the child has ended.
 func (s *script) fork(cloneFlags uintptr, errorFD int) (pid int, err error) {
 	if s.err != nil {
 		return 0, s.err
@@ -76,36 +78,13 @@ func (s *script) fork(cloneFlags uintptr, errorFD int) (pid int, err error) {
 	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &all, &before); err != nil {
 		return 0, err
 	}
-	child, errno := forkAndRun(cloneFlags|uintptr(unix.SIGCHLD), s.calls, uintptr(errorFD))
+	pid = cloneAndRun(cloneFlags|uintptr(unix.SIGCHLD), s.calls, &s.failure, uintptr(errorFD))
 	_ = unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil)
 	runtime.KeepAlive(s)
-	if errno != 0 {
-		return 0, fmt.Errorf("clone: %w", errno)
+	if pid < 0 {
+		return 0, fmt.Errorf("clone: %w", syscall.Errno(-pid))
 	}
-	return int(child), nil
-}
-
-// forkAndRun must not grow the stack or call into the runtime, whose other threads the child lacks.
-//
-//go:nosplit
-//go:norace
-//go:nocheckptr
-func forkAndRun(cloneFlags uintptr, calls []call, errorFD uintptr) (uintptr, syscall.Errno) {
-	pid, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, cloneFlags, 0, 0, 0, 0, 0)
-	if pid != 0 || errno != 0 {
-		return pid, errno
-	}
-	for i := range calls {
-		c := &calls[i]
-		if _, _, errno := syscall.RawSyscall6(c.number, c.args[0], c.args[1], c.args[2], c.args[3], c.args[4], c.args[5]); errno != 0 {
-			failure := failedCall{uint32(i), uint32(errno)}
-			_, _, _ = syscall.RawSyscall6(unix.SYS_WRITE, errorFD, uintptr(unsafe.Pointer(&failure)), unsafe.Sizeof(failure), 0, 0, 0)
-			break
-		}
-	}
-	for {
-		_, _, _ = syscall.RawSyscall6(unix.SYS_EXIT_GROUP, 127, 0, 0, 0, 0, 0)
-	}
+	return pid, nil
 }
 
 // outcome waits until the child has closed its end of errors, and returns the failure that it told of, if any.

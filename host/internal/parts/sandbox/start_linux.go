@@ -16,7 +16,7 @@ func (s *setup) protectLauncher() {
 	if s.DropRoot {
 		unix.Umask(0) // the copies are root's, and the user nobody must be able to change them
 	}
-	if s.HasCells { // no program can so much as name the launcher, but each init is a copy of it
+	if s.HasCells { // no program can so much as name the launcher, but each init has its memory
 		closeToInspection()
 		return
 	}
