@@ -3,7 +3,7 @@ package sandbox
 import "golang.org/x/sys/unix"
 
 // sharedMemory is the flag for a child that needs no copy of the launcher's memory.
-// A copy costs the launcher a page fault for each page that it then writes, which was half of a run's time.
+// A copy costs the launcher a page fault for each page that it then writes, which doubles the cost of a run.
 const sharedMemory = unix.CLONE_VM
 
 // cloneAndRun returns the child's id, or a negative errno. It is in assembly,

@@ -66,7 +66,7 @@ func (s *script) texts(values []string) uintptr {
 
 // fork starts a child that runs the script with every signal blocked. If a call
 // fails, the child tells of it on errorFD and exits. The caller is locked to its thread.
-// With sharedMemory among the flags, it keeps the script until the child has ended.
+// With sharedMemory among the flags, it keeps the script until the child has executed or ended.
 func (s *script) fork(cloneFlags uintptr, errorFD int) (pid int, err error) {
 	if s.err != nil {
 		return 0, s.err
@@ -89,6 +89,7 @@ func (s *script) fork(cloneFlags uintptr, errorFD int) (pid int, err error) {
 
 // outcome waits until the child has closed its end of errors, and returns the failure that it told of, if any.
 func (s *script) outcome(errors *os.File) error {
+	defer runtime.KeepAlive(s)
 	var failure [2]uint32
 	if binary.Read(errors, binary.NativeEndian, &failure) != nil {
 		return nil

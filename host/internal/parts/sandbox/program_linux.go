@@ -23,8 +23,6 @@ type program struct {
 	cell       *cell
 	limits     Limits
 	isConfined bool
-	script     *script
-	gate       *os.File // lets the child execute, and tells why it could not
 	cgroup     *cgroup
 	tracer     *tracer
 
@@ -42,7 +40,6 @@ func wait(pid, flags int) (e exit, err error) {
 
 // reapAll returns when no process is left. It calls ended when the first one has.
 func (p *program) reapAll(ended func(unix.WaitStatus)) error {
-	defer p.gate.Close()
 	flags := 0
 	if p.cell.init != 0 {
 		flags = unix.WNOTHREAD // the inits are another thread's children
@@ -56,7 +53,7 @@ func (p *program) reapAll(ended func(unix.WaitStatus)) error {
 		} else if err != nil {
 			break
 		}
-		p.noteExited(sample{cpu: cpu, memory: e.peakMemory()})
+		p.noteExited(sample{cpu: cpu, memory: p.peakMemory(e)})
 		if e.pid == p.pid && !hasEnded {
 			hasEnded = true
 			ended(e.status)
@@ -65,7 +62,7 @@ func (p *program) reapAll(ended func(unix.WaitStatus)) error {
 	if p.tracer == nil { // the launcher has not seen orphans end, but init ends after them
 		p.cell.awaited()
 	}
-	return p.script.outcome(p.gate)
+	return nil
 }
 
 // nextExit also returns the CPU time that no other exit accounts for.
@@ -75,6 +72,14 @@ func (p *program) nextExit(flags int) (exit, time.Duration, error) {
 	}
 	e, err := wait(-1, flags)
 	return e, e.cpu(), err
+}
+
+// peakMemory prefers the tracer's figure. That of an exit includes the memory that the process had before it executed.
+func (p *program) peakMemory(e exit) int64 {
+	if p.tracer != nil {
+		return p.tracer.peak
+	}
+	return e.peakMemory()
 }
 
 func (p *program) noteExited(s sample) {

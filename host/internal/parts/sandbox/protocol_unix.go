@@ -26,6 +26,8 @@ type setup struct {
 	Limits        Limits
 
 	Confined, HasCells, DropRoot, HasCgroup bool
+
+	canTrace bool // as the launcher has found at an earlier run
 }
 
 // A folder is one that each run finds empty.

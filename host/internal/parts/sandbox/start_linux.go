@@ -28,19 +28,20 @@ func (s *setup) protectLauncher() {
 func closeToInspection() { _ = unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }
 
 // start forks the program, which waits until it is being measured and then executes.
-// With a true fork, its peak memory begins at the launcher's small heap and not at its whole size.
 func (s *setup) start(j job, c *cell) (*program, error) {
 	own, childs, err := newPair(socketPair)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{cell: c, limits: s.Limits, isConfined: s.Confined, gate: os.NewFile(uintptr(own), "gate")}
-	p.script = s.programScript(j, c, own, childs)
+	gate := os.NewFile(uintptr(own), "gate") // lets the child execute, and tells why it could not
+	defer gate.Close()
+	p := &program{cell: c, limits: s.Limits, isConfined: s.Confined}
+	calls := s.programScript(j, c, own, childs)
 	if c.init != 0 {
 		err = unix.Setns(c.pidfd, unix.CLONE_NEWPID) // for this thread's children
 	}
 	if err == nil {
-		p.pid, err = p.script.fork(0, childs)
+		p.pid, err = calls.fork(s.cloneFlags(j), childs)
 	}
 	closeAll(childs)
 	if err != nil {
@@ -51,14 +52,26 @@ func (s *setup) start(j job, c *cell) (*program, error) {
 		err = p.cgroup.add(p.pid)
 	} else {
 		p.tracer = trace(p.pid, s.Limits.Processes)
+		s.canTrace = p.tracer != nil
 	}
 	if err != nil {
 		_ = unix.Kill(p.pid, unix.SIGKILL)
 		return nil, err
 	}
 	closeToInspection() // only now, since a child that is closed cannot be traced
-	_, err = p.gate.Write([]byte{1})
-	return p, err
+	if _, err := gate.Write([]byte{1}); err != nil {
+		return nil, err
+	}
+	return p, calls.outcome(gate) // until it executes, a poll would see the launcher's memory
+}
+
+// cloneFlags shares memory only where a cgroup or a tracer measures the program. Otherwise its peak
+// would begin at the launcher's whole size, and with a true fork it begins at its small heap.
+func (s *setup) cloneFlags(j job) uintptr {
+	if s.HasCells && (j.cgroup != nil || s.canTrace) {
+		return sharedMemory
+	}
+	return 0
 }
 
 func (s *setup) programScript(j job, c *cell, launchersGate, gate int) *script {

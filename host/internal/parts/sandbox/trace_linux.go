@@ -18,13 +18,15 @@ var errTooManyProcesses = errors.New("too many processes")
 type tracer struct {
 	alive map[int]bool // thread ids
 	limit int
+	peak  int64 // the most memory that any process has had, read as it exits
 	// hasStoppedItself is set once a stop may be the program's own doing, and not the tracer's.
 	hasStoppedItself atomic.Bool
 }
 
 // trace returns nil if tracing is forbidden here.
 func trace(pid, limit int) *tracer {
-	const options = unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_EXITKILL
+	const options = unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE |
+		unix.PTRACE_O_TRACEEXIT | unix.PTRACE_O_EXITKILL
 	if ptrace(unix.PTRACE_SEIZE, pid, options) != nil {
 		return nil
 	}
@@ -86,6 +88,9 @@ func (t *tracer) resume(pid int, status unix.WaitStatus) {
 	switch {
 	case event == 0: // a signal is on its way
 		_ = ptrace(unix.PTRACE_CONT, pid, uintptr(status.StopSignal()))
+	case event == unix.PTRACE_EVENT_EXIT:
+		t.peak = max(t.peak, kibibytes("/proc/"+strconv.Itoa(pid)+"/status", "VmHWM:"))
+		_ = ptrace(unix.PTRACE_CONT, pid, 0)
 	case event == unix.PTRACE_EVENT_STOP && status.StopSignal() != unix.SIGTRAP: // SIGSTOP or its like has taken effect
 		t.hasStoppedItself.Store(true)
 		_ = ptrace(unix.PTRACE_LISTEN, pid, 0)
