@@ -93,7 +93,7 @@ func (c *Client) call(ctx context.Context, request *checkerpb.CheckRequest, deli
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := c.rpc.Check(ctx, request, grpc.MaxCallRecvMsgSize(maxResponse))
+	stream, err := c.rpc.Check(ctx, request, grpc.MaxCallRecvMsgSize(maxResponse), grpc.ForceCodecV2(wire.Codec{}))
 	if err != nil {
 		return err
 	}

@@ -83,6 +83,7 @@ func serve(name string, v checker.Validator, args []string) {
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options,
 				grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window),
+				grpc.ForceServerCodecV2(wire.Codec{}),
 				grpc.NumStreamWorkers(4), // go-plugin's own streams hold two for good
 			)...)
 		},

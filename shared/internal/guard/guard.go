@@ -35,10 +35,20 @@ func Validate(ctx context.Context, v checker.Validator, c *checker.Case) (verdic
 	if verdict, err = v.Validate(ctx, c); err != nil {
 		return checker.Verdict{}, err
 	}
+	if isClean(&verdict) {
+		return verdict, nil
+	}
 	return Clean(Parts{
 		Outcome: verdict.Outcome(), Score: verdict.Score(), Code: verdict.Code(),
 		Message: verdict.Message(), Note: verdict.Note(), Figure: verdict.Figure(),
 	})
+}
+
+// isClean spots the usual verdict, which Clean would only rebuild.
+func isClean(v *checker.Verdict) bool {
+	isUnscored := v.Outcome() == checker.Accepted || v.Outcome() == checker.Rejected || v.Outcome() == checker.Unreadable
+	return isUnscored && v.Note() == "" && v.Figure() == checker.Figure{} && v.Code() != "" &&
+		checker.Printable(v.Code(), maxCode) == v.Code() && checker.Printable(v.Message(), MaxMessage) == v.Message()
 }
 
 // Interact is Validate for a dialogue.
@@ -80,11 +90,14 @@ func Clean(p Parts) (checker.Verdict, error) {
 	default:
 		return v, errors.New("the checker returned no verdict")
 	}
-	if p.Code != "" {
+	if p.Code != "" && p.Code != v.Code() {
 		v = v.WithCode(checker.Printable(p.Code, maxCode))
 	}
 	if p.Note != "" {
 		v = v.WithNote("%s", checker.Printable(p.Note, MaxMessage))
+	}
+	if p.Figure == (checker.Figure{}) {
+		return v, nil
 	}
 	if len(p.Figure.SVG) > maxSVG {
 		p.Figure.SVG = "" // half a picture is none, and the verdict still stands

@@ -10,14 +10,16 @@ import (
 // holdTime is the longest that a result waits for others to share its response.
 const holdTime = 5 * time.Millisecond
 
+// usualResult is about the size of an encoded result, in bytes.
+const usualResult = 64
+
 // A resultBuffer gathers quick results into one response. Its timer sends them
 // while a slow case is still being judged, which tells the host which case
 // the time is going to.
 type resultBuffer struct {
 	stream  checkerpb.Checker_CheckServer
 	mu      sync.Mutex
-	results []*checkerpb.Result
-	size    int
+	encoded []byte // the results so far, as a response's fields
 	timer   *time.Timer
 	err     error
 }
@@ -25,9 +27,8 @@ type resultBuffer struct {
 func (b *resultBuffer) add(result *checkerpb.Result, urgent bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.results = append(b.results, result)
-	b.size += len(result.GetMessage()) + len(result.GetNote()) + len(result.GetFigureText()) + len(result.GetFigureSvg())
-	if urgent || b.size > Window {
+	b.encoded = appendResult(b.encoded, result)
+	if urgent || len(b.encoded) > Window {
 		b.sendLocked()
 	} else if b.timer == nil {
 		b.timer = time.AfterFunc(holdTime, func() { _ = b.flush() })
@@ -45,10 +46,11 @@ func (b *resultBuffer) sendLocked() {
 	if b.timer != nil {
 		b.timer.Stop()
 	}
-	if len(b.results) > 0 && b.err == nil {
-		b.err = b.stream.Send(&checkerpb.CheckResponse{Results: b.results})
+	if len(b.encoded) > 0 && b.err == nil {
+		response := &checkerpb.CheckResponse{}
+		response.ProtoReflect().SetUnknown(b.encoded) // which are sent as they stand
+		b.err = b.stream.Send(response)
 	}
-	b.results = nil
-	b.size = 0
+	b.encoded = b.encoded[len(b.encoded):]
 	b.timer = nil
 }

@@ -21,7 +21,9 @@ func (s *server) Interact(request *checkerpb.InteractRequest, stream checkerpb.C
 		return status.Error(codes.Unimplemented, "this checker is no interactor")
 	}
 	announce := func() error { return stream.Send(&checkerpb.InteractResponse{}) }
-	result := toResult(interact(stream.Context(), interactor, request, announce))
+	result := &checkerpb.Result{}
+	verdict, err := interact(stream.Context(), interactor, request, announce)
+	setResult(result, verdict, err)
 	return stream.Send(&checkerpb.InteractResponse{Result: result})
 }
 

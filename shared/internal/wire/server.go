@@ -58,20 +58,23 @@ func (s *server) Describe(context.Context, *checkerpb.DescribeRequest) (*checker
 }
 
 func (s *server) Check(request *checkerpb.CheckRequest, stream checkerpb.Checker_CheckServer) error {
-	results := &resultBuffer{stream: stream}
+	results := &resultBuffer{stream: stream, encoded: make([]byte, 0, usualResult*len(request.GetCases()))}
+	cases := make([]checker.Case, len(request.GetCases())) // one allocation serves the whole batch
 	ctx := stream.Context()
 	for i, c := range request.GetCases() {
 		if ctx.Err() != nil {
 			break
 		}
-		result := toResult(s.validate(ctx, request.GetTests(), c))
+		var result checkerpb.Result
+		verdict, err := s.validate(ctx, request.GetTests(), c, &cases[i])
+		setResult(&result, verdict, err)
 		isLast := i == len(request.GetCases())-1
-		results.add(result, isLast || c.GetExplain()) // a figure may be large
+		results.add(&result, isLast || c.GetExplain()) // a figure may be large
 	}
 	return results.flush()
 }
 
-func (s *server) validate(ctx context.Context, tests []*checkerpb.Test, c *checkerpb.Case) (checker.Verdict, error) {
+func (s *server) validate(ctx context.Context, tests []*checkerpb.Test, c *checkerpb.Case, room *checker.Case) (checker.Verdict, error) {
 	if int(c.GetTest()) >= len(tests) {
 		return checker.Verdict{}, fmt.Errorf("the request has no test %d", c.GetTest())
 	}
@@ -82,9 +85,8 @@ func (s *server) validate(ctx context.Context, tests []*checkerpb.Test, c *check
 	if err := errors.Join(inputErr, answerErr, outputErr); err != nil {
 		return checker.Verdict{}, err
 	}
-	return guard.Validate(ctx, s.validator, &checker.Case{
-		Input: input, Answer: answer, Output: output, Args: test.GetArgs(), Explain: c.GetExplain(),
-	})
+	*room = checker.Case{Input: input, Answer: answer, Output: output, Args: test.GetArgs(), Explain: c.GetExplain()}
+	return guard.Validate(ctx, s.validator, room)
 }
 
 func toData(data *checkerpb.Data) (checker.Data, error) {
@@ -94,11 +96,12 @@ func toData(data *checkerpb.Data) (checker.Data, error) {
 	return checker.Bytes(data.GetContent()), nil
 }
 
-func toResult(v checker.Verdict, err error) *checkerpb.Result {
+func setResult(result *checkerpb.Result, v checker.Verdict, err error) {
 	if err != nil {
-		return &checkerpb.Result{Outcome: checkerpb.Outcome_OUTCOME_ERROR, Message: checker.Printable(err.Error(), guard.MaxMessage)}
+		*result = checkerpb.Result{Outcome: checkerpb.Outcome_OUTCOME_ERROR, Message: checker.Printable(err.Error(), guard.MaxMessage)}
+		return
 	}
-	return &checkerpb.Result{
+	*result = checkerpb.Result{
 		Outcome:    checkerpb.Outcome(v.Outcome()), // the two enumerations are numbered alike
 		Code:       v.Code(),
 		Message:    v.Message(),

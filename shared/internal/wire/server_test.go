@@ -2,10 +2,13 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/arbiter/arbiter/shared/checker"
 	"github.com/arbiter/arbiter/shared/internal/checkerpb"
@@ -21,6 +24,11 @@ type recordingStream struct {
 func (s *recordingStream) Context() context.Context { return s.ctx }
 
 func (s *recordingStream) Send(response *checkerpb.CheckResponse) error {
+	encoded, err := proto.Marshal(response)
+	response = &checkerpb.CheckResponse{}
+	if err = errors.Join(err, proto.Unmarshal(encoded, response)); err != nil {
+		return err
+	}
 	var messages []string
 	for _, result := range response.GetResults() {
 		messages = append(messages, result.GetMessage())

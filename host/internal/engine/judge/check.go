@@ -137,17 +137,7 @@ func Submit(ctx context.Context, checks ...*Check) {
 }
 
 // IsDone reports whether Wait would return at once.
-func (k *Check) IsDone() bool {
-	if k.early != nil {
-		return true
-	}
-	select {
-	case <-k.job.Done():
-		return true
-	default:
-		return false
-	}
-}
+func (k *Check) IsDone() bool { return k.early != nil || k.job.IsDone() }
 
 // Wait returns the result of a submitted check. It fails only if ctx ends or the judge is closed.
 func (k *Check) Wait(ctx context.Context) (result.Result, error) {

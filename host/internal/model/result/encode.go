@@ -2,7 +2,9 @@ package result
 
 import (
 	"encoding/json"
+	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -37,14 +39,32 @@ func (r *Result) AppendLine(text, id []byte) []byte {
 }
 
 func appendString(text []byte, key, value string) []byte {
-	text, _ = jsontext.AppendQuote(append(text, key...), value) // what is not UTF-8 is replaced
+	text = append(text, key...)
+	if needsNoEscape(value) {
+		return append(append(append(text, '"'), value...), '"')
+	}
+	text, _ = jsontext.AppendQuote(text, value) // what is not UTF-8 is replaced
 	return text
+}
+
+func needsNoEscape(value string) bool {
+	var all byte
+	for _, c := range []byte(value) {
+		if c < ' ' || c == '"' || c == '\\' {
+			return false
+		}
+		all |= c
+	}
+	return all < utf8.RuneSelf || utf8.ValidString(value)
 }
 
 func appendNumber(text []byte, key string, value *float64) []byte {
 	text = append(text, key...)
 	if value == nil {
 		return append(text, "null"...)
+	}
+	if whole := uint32(*value); math.Float64bits(float64(whole)) == math.Float64bits(*value) { // as most scores are, but not -0
+		return strconv.AppendUint(text, uint64(whole), 10)
 	}
 	return strconv.AppendFloat(text, *value, 'f', -1, 64)
 }

@@ -94,6 +94,8 @@ func TestAppendLineAgreesWithTheJSONPackage(t *testing.T) {
 	rejected.Figure = &checker.Figure{Text: "t"}
 	for name, r := range map[string]result.Result{
 		"a rejection":   rejected,
+		"whole scores":  result.New("p", "a\\b", 1e12).Decide(result.AC, 7, "ok", "7×7"),
+		"minus zero":    result.New("p", "a\tb", -3).Decide(result.WA, math.Copysign(0, -1), "odd", ""),
 		"a judge error": result.New("p", "", math.Inf(1)).JudgeError(result.CodeBadRequest, errors.New("no")),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -22,7 +22,7 @@ type Dialogue struct {
 func (p *Pool) Interact(ctx context.Context, d Dialogue) (checker.Verdict, error) {
 	job := &Job{dialogue: &d}
 	p.Submit(ctx, job)
-	<-job.done
+	<-job.Done()
 	return job.Verdict, job.Err
 }
 

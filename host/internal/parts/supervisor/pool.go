@@ -68,12 +68,11 @@ func (p *Pool) Release() {
 	}
 }
 
-// Submit queues jobs. When ctx ends, those that have not begun are dropped, and
+// Submit queues new jobs. When ctx ends, those that have not begun are dropped, and
 // one that has begun gets a short grace period to end in.
 func (p *Pool) Submit(ctx context.Context, jobs ...*Job) {
 	for _, job := range jobs {
 		job.ctx = ctx
-		job.done = make(chan struct{})
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -55,11 +55,27 @@ type Job struct {
 
 	dialogue *Dialogue // nil for a check
 	ctx      context.Context
-	done     chan struct{}
+	done     atomic.Value // a chan struct{}, made only if someone waits, as most jobs of a batch end unwatched
 }
 
+// finished stands for the channel of any job that has ended.
+var finished = func() chan struct{} {
+	closed := make(chan struct{})
+	close(closed)
+	return closed
+}()
+
 // Done is closed when the job has its verdict or error.
-func (j *Job) Done() <-chan struct{} { return j.done }
+func (j *Job) Done() <-chan struct{} {
+	if j.done.Load() == nil {
+		j.done.CompareAndSwap(nil, make(chan struct{}))
+	}
+	done, _ := j.done.Load().(chan struct{})
+	return done
+}
+
+// IsDone reports whether the job has its verdict or error.
+func (j *Job) IsDone() bool { return j.done.Load() == finished }
 
 // size is about how many bytes the job adds to a request.
 func (j *Job) size() int64 {
@@ -72,7 +88,9 @@ func (j *Job) size() int64 {
 
 func (j *Job) finish(err error) {
 	j.Err = err
-	close(j.done)
+	if awaited, ok := j.done.Swap(finished).(chan struct{}); ok {
+		close(awaited)
+	}
 }
 
 // A Supervisor owns the pools and their processes.

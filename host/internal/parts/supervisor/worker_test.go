@@ -29,7 +29,6 @@ func (r *rig) newWorker(t *testing.T) *worker {
 func batchJob(ctx context.Context, output string) *Job {
 	job := newJob(output)
 	job.ctx = ctx
-	job.done = make(chan struct{})
 	return job
 }
 
