@@ -31,13 +31,19 @@ func interact(ctx context.Context, i checker.Interactor, request *checkerpb.Inte
 	test := request.GetTest()
 	input, inputErr := toData(test.GetInput())
 	answer, answerErr := toData(test.GetAnswer())
-	from, fromErr := openPipe(string(request.GetFromProgram()), syscall.O_RDONLY)
-	defer from.Close()
-	to, toErr := openPipe(string(request.GetToProgram()), syscall.O_WRONLY)
-	defer to.Close()
-	if err := errors.Join(inputErr, answerErr, fromErr, toErr); err != nil {
+	if err := errors.Join(inputErr, answerErr); err != nil {
 		return checker.Verdict{}, err
 	}
+	from, err := openPipe(string(request.GetFromProgram()), syscall.O_RDONLY)
+	if err != nil {
+		return checker.Verdict{}, err
+	}
+	defer from.Close()
+	to, err := openPipe(string(request.GetToProgram()), syscall.O_WRONLY)
+	if err != nil {
+		return checker.Verdict{}, err
+	}
+	defer to.Close()
 	if err := announce(); err != nil {
 		return checker.Verdict{}, err
 	}

@@ -20,3 +20,18 @@ func openEnd(path string, mode int) (*os.File, error) {
 	err = unix.SetNonblock(fd, false)
 	return os.NewFile(uintptr(fd), path), err
 }
+
+func isReadable(pipe *os.File) bool { return isReady(pipe, unix.POLLIN) }
+
+func isWritable(pipe *os.File) bool { return isReady(pipe, unix.POLLOUT) }
+
+// isReady reports whether a call would not block. It is false for a file that is closed.
+func isReady(pipe *os.File, event int16) (ready bool) {
+	if conn, err := pipe.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) {
+			n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: event}}, 0)
+			ready = n > 0
+		})
+	}
+	return ready
+}

@@ -157,7 +157,7 @@ func (r *referee) look(interval time.Duration) {
 	// Looks are only samples, and the relay's delay cannot be seen. The program has the benefit of the doubt.
 	if r.wires.hasRelayedSinceAsked() && r.relaying < r.InteractorTime {
 		r.relaying += interval
-	} else if seen != busy && r.lastSeen != busy {
+	} else if seen != busy && r.lastSeen != busy && !r.wires.isBehind() {
 		r.chargeProgram(min(interval, longestLook))
 	}
 	if hasFailed := !r.programEndedAt.IsZero() && !r.hasSentEOF; hasFailed && r.wantsMore(seen, isDelivered) {

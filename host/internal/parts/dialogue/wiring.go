@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,9 +23,12 @@ type wiring struct {
 	stdin, stdout          *os.File // the program's ends
 
 	transcript *Transcript // nil if the program's ends are those of the named pipes
-	relays     sync.WaitGroup
+	relays     []*relay
+	relaying   sync.WaitGroup
 	relayed    atomic.Bool // set at each write that is relayed
 	delivered  atomic.Bool // the relay has passed on all of the program's output
+
+	dropsOutput bool // the interactor has ended, and the host reads in its place
 
 	files []*os.File
 	err   error // the first fault in opening one
@@ -73,26 +77,20 @@ func (w *wiring) interpose() {
 	}
 	fromInteractor, toInteractor := w.stdin, w.stdout
 	w.stdin, w.stdout = input.reader, output.writer
-	w.relays.Go(func() { w.relay(Judge, fromInteractor, input.writer) })
-	w.relays.Go(func() {
-		w.relay(Program, output.reader, toInteractor)
-		w.delivered.Store(true)
-	})
+	w.relays = []*relay{{side: Judge, from: fromInteractor, to: input.writer}, {side: Program, from: output.reader, to: toInteractor}}
+	for _, r := range w.relays {
+		w.relaying.Go(func() {
+			r.run(w.transcript, &w.relayed)
+			if r.side == Program {
+				w.delivered.Store(true)
+			}
+		})
+	}
 }
 
-// relay records each write before it passes it on, so that no reply comes before its question.
-func (w *wiring) relay(side Side, from, to *os.File) {
-	defer to.Close()
-	buffer := make([]byte, 32<<10)
-	for {
-		n, err := from.Read(buffer)
-		if err != nil {
-			return
-		}
-		w.transcript.Record(side, buffer[:n])
-		w.relayed.Store(true)
-		_, _ = to.Write(buffer[:n]) // it fails once the program has ended
-	}
+// isBehind reports whether the host has words to pass on or to drop, and only lacks the time to.
+func (w *wiring) isBehind() bool {
+	return w.dropsOutput && isReadable(w.fromProgram.reader) || slices.ContainsFunc(w.relays, (*relay).isBehind)
 }
 
 func (w *wiring) hasRelayedSinceAsked() bool { return w.relayed.Swap(false) }
@@ -112,6 +110,7 @@ func (w *wiring) programEnded() {
 // interactorEnded ends the program's input, and lets it write on without blocking.
 func (w *wiring) interactorEnded() {
 	_ = w.toProgram.writer.Close()
+	w.dropsOutput = true
 	go discard(w.fromProgram.reader)
 }
 
@@ -133,7 +132,7 @@ func (w *wiring) close() {
 	w.interactorEnded()
 	finished := make(chan struct{})
 	go func() {
-		w.relays.Wait()
+		w.relaying.Wait()
 		close(finished)
 	}()
 	select {

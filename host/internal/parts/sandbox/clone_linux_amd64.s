@@ -22,7 +22,7 @@ TEXT ·cloneAndRun(SB), NOSPLIT|NOFRAME, $0-56
 
 	// The stack is the parent's, so from here on nothing touches it.
 child:
-	CMPL 0(BX), R13 // failure.index counts the calls that are done
+	CMPL 0(BX), R13 // failure.Index counts the calls that are done
 	JEQ  exit
 	MOVQ 0(R12), AX
 	MOVQ 8(R12), DI
@@ -40,7 +40,7 @@ child:
 
 failed:
 	NEGL AX
-	MOVL AX, 4(BX) // failure.errno
+	MOVL AX, 4(BX) // failure.Errno
 	MOVQ R15, DI
 	MOVQ BX, SI
 	MOVQ $8, DX

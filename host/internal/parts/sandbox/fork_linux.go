@@ -29,7 +29,7 @@ type call struct {
 }
 
 // A failedCall is what a child writes before it gives up.
-type failedCall struct{ index, errno uint32 }
+type failedCall struct{ Index, Errno uint32 }
 
 // signalSetSize is that of the kernel's sigset_t, in bytes.
 const signalSetSize = 8
@@ -90,9 +90,9 @@ func (s *script) fork(cloneFlags uintptr, errorFD int) (pid int, err error) {
 // outcome waits until the child has closed its end of errors, and returns the failure that it told of, if any.
 func (s *script) outcome(errors *os.File) error {
 	defer runtime.KeepAlive(s)
-	var failure [2]uint32
+	var failure failedCall
 	if binary.Read(errors, binary.NativeEndian, &failure) != nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", s.names[failure[0]], syscall.Errno(failure[1]))
+	return fmt.Errorf("%s: %w", s.names[failure.Index], syscall.Errno(failure.Errno))
 }
