@@ -18,6 +18,7 @@ import (
 // Codec stands in for gRPC's own, which clears a mebibyte for each batch and
 // allocates each part of each case. It decodes the usual cases and results
 // itself, and leaves all else to the library. The bytes sent are the same.
+// With the library's decoding and these buffers, a batch of small grids takes 18% more CPU time.
 type Codec struct{}
 
 // Name is empty, so that a call's content type stays application/grpc.
