@@ -35,8 +35,8 @@ func (b *bench) echoProblem(exchanges int, group string) []any {
 	name := fmt.Sprint("echo-", group, exchanges)
 	b.write(name+"/problem.yaml", "name: Echo\nvalidation: custom interactive\nlimits: {time_limit: 60}\n")
 	b.write(name+"/output_validators/asker.c", fmt.Sprintf(askerSource, exchanges))
-	for _, file := range []string{"sample/1.in", "sample/1.ans", "secret/1.in", "secret/1.ans"} {
-		b.write(name+"/data/"+file, "\n")
+	for _, file := range []string{"sample/1.in", "sample/1.interaction", "secret/1.in"} {
+		b.write(name+"/data/"+file, "<0\n")
 	}
 	args := []any{"run", b.path(name), b.write(name+".c", fmt.Sprintf(echoSource, exchanges)), "--case", group}
 	timed(b.command("arbiter", args...)) // compiles
@@ -62,9 +62,7 @@ func (b *bench) dialogue() {
 	}
 	var peak [2]float64
 	for i, length := range []int{exchanges / 10, 5 * exchanges} {
-		cmd := b.command("arbiter", b.echoProblem(length, "sample")...)
-		timed(cmd)
-		peak[i] = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+		_, peak[i] = timedWithPeak(b.command("arbiter", b.echoProblem(length, "sample")...))
 	}
 	report("10,000 and 500,000 exchanges, transcribed", "the host peaks at %.0f and %.0f MiB", peak[0], peak[1])
 }

@@ -130,6 +130,26 @@ func timed(commands ...*exec.Cmd) float64 {
 	return time.Since(began).Seconds()
 }
 
+// timedWithPeak is timed for one command, and also returns the most memory of its own process, in MiB.
+// That is polled, since the peak that its exit reports begins at the benchmark's own size.
+func timedWithPeak(cmd *exec.Cmd) (seconds, mebibytes float64) {
+	cmd.Stderr = os.Stderr
+	began := time.Now()
+	must(cmd.Start())
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-ended:
+			must(err)
+			return time.Since(began).Seconds(), mebibytes
+		case <-time.After(20 * time.Millisecond):
+			peak, _ := ownMemory(cmd.Process.Pid, "VmHWM")
+			mebibytes = max(mebibytes, peak)
+		}
+	}
+}
+
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // inTurn measures two things alternately, so that both meet the same machine,
@@ -157,14 +177,19 @@ func (b *bench) bar(met bool, bar string) string {
 }
 
 // memory returns a line of /proc/PID/status, in MiB, summed over a process and its children.
-func memory(pid int, key string) (mebibytes float64) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, found := strings.Cut(string(status), key+":")
+func memory(pid int, key string) float64 {
+	mebibytes, found := ownMemory(pid, key)
 	expect(found, "process %d has no %s", pid, key)
-	get(fmt.Sscan(rest, &mebibytes))
-	mebibytes /= 1024
 	for _, child := range testenv.Children(pid) {
 		mebibytes += memory(child, key)
 	}
 	return mebibytes
+}
+
+func ownMemory(pid int, key string) (mebibytes float64, found bool) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), key+":")
+	var kibibytes float64
+	_, err := fmt.Sscan(rest, &kibibytes)
+	return kibibytes / 1024, err == nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
-	"syscall"
 )
 
 const sumProgram = "#include <stdio.h>\nint main(void) { puts(\"3\"); }\n"
@@ -42,8 +41,7 @@ func (b *bench) cases() {
 	var seconds, peak [2]float64
 	for i, cases := range []int{1000, 10_000} {
 		cmd := b.command("arbiter", "run", b.sumProblem(fmt.Sprint("sum", cases), cases), source)
-		seconds[i] = timed(cmd)
-		peak[i] = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+		seconds[i], peak[i] = timedWithPeak(cmd)
 	}
 	report("1,000 cases, and 10,000", "%.1f s and %.1f s: %.1f×; the host peaks at %.0f and %.0f MiB", seconds[0], seconds[1], seconds[1]/seconds[0], peak[0], peak[1])
 }
