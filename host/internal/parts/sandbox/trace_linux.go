@@ -61,11 +61,11 @@ func (t *tracer) nextExit(flags int) (exit, time.Duration, error) {
 			}
 			return e, cpu, nil
 		}
-		t.alive[pid] = true // a new thread begins with a stop
+		t.alive[pid] = true     // a new thread begins with a stop
+		t.resume(pid, e.status) // even one too many, since no signal ends a thread that has stopped at its exit
 		if !isKnown && t.isOverLimit() {
 			return exit{}, 0, errTooManyProcesses
 		}
-		t.resume(pid, e.status)
 	}
 }
 
