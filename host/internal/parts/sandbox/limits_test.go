@@ -53,6 +53,7 @@ func TestLimits(t *testing.T) {
 			{"control: many threads in turn", "threads-in-turn 200", nil, "exit 0"},
 			{"one thread too many", "threads 16", nil, "processes"},
 			{"one process too many", "forks 16", nil, "processes"},
+			{"more that start while it is being ended", "forks 100", nil, "processes"},
 			{"control: as much output as allowed", "stdout 1024", nil, "exit 0"},
 			{"too much output", "stdout 1025", nil, "output"},
 			{"endless output", "stdout 2000000000", nil, "output"},
