@@ -74,6 +74,11 @@ func (j *Judge) Problem(ref string) (*Problem, error) {
 	return problemOf(j.catalog.Acquire(ref))
 }
 
+// Draft is Problem for a package that may still lack tests or answers. It is read afresh each time.
+func (j *Judge) Draft(ref string) (*Problem, error) {
+	return problemOf(j.catalog.AcquireDraft(ref))
+}
+
 // ProblemAt returns the version of a problem that has a digest, or ErrUnknownProblem.
 func (j *Judge) ProblemAt(ref, digest string) (*Problem, error) {
 	return problemOf(j.catalog.AcquireDigest(ref, digest))

@@ -18,15 +18,17 @@ func (j *Judge) BuildTrusted(ctx context.Context, p *Problem, name string) ([]st
 	return awaited(j, func() ([]string, error) { return j.builder().Trusted(ctx, p.Problem, name, languages) })
 }
 
-// RunTrusted runs a package's own program in an empty folder.
+// RunTrusted runs a package's own program in an empty folder, unless it is given one.
 func (j *Judge) RunTrusted(ctx context.Context, program runner.Trusted) (runner.Exit, error) {
 	ctx, cancel := j.Within(ctx)
 	defer cancel()
 	return awaited(j, func() (exit runner.Exit, err error) {
-		if program.Dir, err = j.scratch.MkdirTemp("trusted"); err != nil {
-			return exit, err
+		if program.Dir == "" {
+			if program.Dir, err = j.scratch.MkdirTemp("trusted"); err != nil {
+				return exit, err
+			}
+			defer os.RemoveAll(program.Dir)
 		}
-		defer os.RemoveAll(program.Dir)
 		return j.runner.RunTrusted(ctx, program)
 	})
 }

@@ -1,8 +1,10 @@
 package problem
 
 import (
+	"errors"
 	"slices"
 
+	"github.com/arbiter/arbiter/host/internal/base/memo"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -12,6 +14,7 @@ type Case struct {
 	Input, Answer string // a case of an interactive problem may have no answer
 	Output        string // an example of an output, if the package has one
 	Description   string
+	Files         string // a folder whose files are put beside the program; empty if there is none
 
 	ProgramArgs        []string
 	ValidatorArgs      []string
@@ -33,6 +36,18 @@ type Case struct {
 
 // TestData is the jury's half of a case.
 type TestData struct{ Input, Answer checker.Data }
+
+// DataOf is for loaders. It returns what a case's Data is set to.
+func (t Tree) DataOf(c *Case) func() (TestData, error) {
+	return memo.Func(func() (TestData, error) {
+		input, inputErr := t.Data(c.Input)
+		if c.Answer == "" {
+			return TestData{Input: input}, inputErr
+		}
+		answer, answerErr := t.Data(c.Answer)
+		return TestData{Input: input, Answer: answer}, errors.Join(inputErr, answerErr)
+	})
+}
 
 // A ScoreRule says what to make of a score that a package's own validator writes to a file.
 type ScoreRule string
@@ -56,6 +71,12 @@ type Group struct {
 	AcceptIfAny  bool
 	Ignored      bool     // it runs, but counts for nothing in its parent
 	Requires     []string // groups that must pass before it runs
+
+	// Range is the least and the most that the group may score. Any other score is the package's fault.
+	Range *[2]float64 // nil if none is stated
+	// Grader is a program of the package that takes the place of Aggregate, Verdict and AcceptIfAny.
+	Grader     string
+	GraderArgs []string
 }
 
 // Cases returns the cases in and below g, in the order they run.

@@ -35,6 +35,9 @@ type Problem struct {
 	Limits       Limits
 	Checker      Checker
 	Languages    []string // empty if all are allowed
+	// InputFile and OutputFile are the names under which a program finds its input and
+	// leaves its output, in its working folder. Empty stands for the standard stream.
+	InputFile, OutputFile string
 
 	Root  *Group
 	Cases []*Case // in the order they run; set by SetRoot
@@ -55,6 +58,11 @@ type Problem struct {
 	Digest func() (string, error)
 
 	Warnings []string
+	// IgnoredFiles are those that the format tells a judge to pass over, for their names.
+	IgnoredFiles []string
+	// Lacks are the faults that generating the tests can mend, such as an input with no
+	// answer. A problem that has one is a draft, and nothing is judged on it.
+	Lacks []error
 }
 
 // A Policy settles the rules on which package formats, or their versions, differ.
@@ -71,12 +79,15 @@ type Policy struct {
 	// PromisesCoverAllCases runs example solutions on every case, and not
 	// only up to where judging would stop.
 	PromisesCoverAllCases bool
+	// TestlibInputValidators says that every input validator exits with 0 for a valid input, and not with 42.
+	TestlibInputValidators bool
 }
 
 // Limits are a problem's limits. Sizes are in bytes.
 type Limits struct {
 	Time           time.Duration // 0 if it must be derived
-	TimeMultiplier float64
+	TimeMultiplier float64       // the limit is at least this many times what a right solution takes
+	TimeMargin     float64       // a solution that is too slow takes at least this many times the limit
 	TimeResolution time.Duration
 
 	Memory, Output, Code int64

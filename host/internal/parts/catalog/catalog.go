@@ -114,13 +114,31 @@ func (c *Catalog) load(ref string) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
+	if lacks := errors.Join(pkg.problem.Lacks...); lacks != nil {
+		pkg.copy.remove()
+		return nil, broken(ref, lacks)
+	}
+	return c.newVersion(ref, pkg), nil
+}
+
+// AcquireDraft loads a problem afresh, even if it lacks tests or answers.
+// It does not become the current version. The caller must release it.
+func (c *Catalog) AcquireDraft(ref string) (*Version, error) {
+	pkg, err := c.library.open(ref)
+	if err != nil {
+		return nil, err
+	}
+	return c.newVersion(ref, pkg), nil
+}
+
+func (c *Catalog) newVersion(ref string, pkg loadedPackage) *Version {
 	v := &Version{Problem: pkg.problem, ref: ref, copy: pkg.copy, catalog: c}
 	v.users.Store(1)
 	v.Attachment = c.attach(v)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.alive[v] = true
-	return v, nil
+	return v
 }
 
 // replace puts fresh in the place of old, or nothing if fresh is nil. It does

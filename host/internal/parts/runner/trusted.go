@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -14,13 +15,14 @@ type Trusted struct {
 	Command []string
 	Dir     string
 	Stdin   io.Reader // may be nil
+	Stdout  io.Writer // may be nil
 	Timeout time.Duration
 }
 
 // An Exit is how a trusted program ended.
 type Exit struct {
 	State  *os.ProcessState
-	Output string // standard output and standard error together
+	Output string // standard error, and standard output unless that had a writer
 }
 
 // RunTrusted runs a program unconfined, and kills it at its timeout. It fails
@@ -32,12 +34,15 @@ func (r *Runner) RunTrusted(ctx context.Context, program Trusted) (Exit, error) 
 	cmd.Dir = program.Dir
 	cmd.Stdin = program.Stdin
 	cmd.WaitDelay = time.Second // a child of it may hold its streams
-	output, err := cmd.CombinedOutput()
+	var output strings.Builder
+	cmd.Stdout = cmp.Or(program.Stdout, io.Writer(&output))
+	cmd.Stderr = &output
+	err := cmd.Run()
 	if ctx.Err() != nil {
 		return Exit{}, context.Cause(ctx)
 	}
 	if cmd.ProcessState == nil {
 		return Exit{}, err
 	}
-	return Exit{State: cmd.ProcessState, Output: strings.TrimSpace(string(output))}, nil
+	return Exit{State: cmd.ProcessState, Output: strings.TrimSpace(output.String())}, nil
 }

@@ -1,6 +1,7 @@
 package kattis_test
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -14,8 +15,13 @@ import (
 
 const current = "problem_format_version: 2025-09\nname: Sum\nuuid: u\n"
 
+// load refuses a draft, as the catalog does.
 func load(dir string) (*problem.Problem, error) {
-	return kattis.Load("sample", os.DirFS(dir), dir)
+	p, err := kattis.Load("sample", os.DirFS(dir), dir)
+	if err != nil {
+		return nil, err
+	}
+	return p, errors.Join(p.Lacks...)
 }
 
 func TestSettingsAreInherited(t *testing.T) {

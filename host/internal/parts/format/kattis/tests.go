@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arbiter/arbiter/host/internal/base/memo"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
@@ -42,7 +41,7 @@ func (l *loader) readTests() error {
 	}
 	l.SetRoot(group)
 	if len(l.Cases) == 0 {
-		return errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)")
+		l.Lacks = append(l.Lacks, errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)"))
 	}
 	l.warnOfLostAnswer()
 	for id, cases := range map[string]*[]*problem.Case{"valid_output": &l.ValidOutputs, "invalid_output": &l.InvalidOutputs, "invalid_input": &l.InvalidInputs} {
@@ -112,7 +111,7 @@ func (l *loader) readCase(base string, s settings, has func(name string) bool) (
 	}
 	switch kind, _, _ := strings.Cut(c.ID, "/"); {
 	case !has(c.Answer) && kind != "invalid_input" && !l.Interactive:
-		return nil, fmt.Errorf("%s has no %s beside it", c.Input, path.Base(c.Answer))
+		l.Lacks = append(l.Lacks, fmt.Errorf("%s has no %s beside it", c.Input, path.Base(c.Answer)))
 	case c.Output == "" && strings.HasSuffix(kind, "valid_output"):
 		return nil, fmt.Errorf("%s has no %s.out beside it", c.Input, path.Base(base))
 	}
@@ -137,14 +136,7 @@ func (l *loader) readCase(base string, s settings, has func(name string) bool) (
 	if c.InputValidatorArgs == nil {
 		c.InputValidatorArgs = s.InputValidatorFlags
 	}
-	c.Data = memo.Func(func() (problem.TestData, error) {
-		input, inputErr := l.Data(c.Input)
-		if c.Answer == "" {
-			return problem.TestData{Input: input}, inputErr
-		}
-		answer, answerErr := l.Data(c.Answer)
-		return problem.TestData{Input: input, Answer: answer}, errors.Join(inputErr, answerErr)
-	})
+	c.Data = l.DataOf(c)
 	return c, nil
 }
 
