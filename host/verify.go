@@ -31,11 +31,12 @@ type Finding struct {
 // the checker with broken outputs, runs the input validators, derives the time
 // limit if none is stated, and runs the example solutions.
 func (j *Judge) Verify(ctx context.Context, ref string, report func(Finding)) error {
-	return verify.Problem(ctx, j.engine, ref, func(f verify.Finding) {
+	_, err := verify.Problem(ctx, j.engine, ref, verify.Observer{Finding: func(f verify.Finding) {
 		finding := Finding{Subject: f.Subject, Status: Status(f.Status), Message: f.Message, Output: f.Output}
 		if f.Result != nil {
 			finding.Result = new(publicResult(*f.Result))
 		}
 		report(finding)
-	})
+	}})
+	return err
 }

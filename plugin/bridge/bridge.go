@@ -4,14 +4,17 @@
 //	protocol=NAME      testlib, kattis or cms
 //	command=WORD       once for each word of the command
 //	interactor=WORD    for testlib, the same for an interactor to run before it
+//	new_answer=FILE    for testlib, keep the interactor's output file there, and check it against itself
 //	feedback=DIR       for kattis, a feedback folder that outlasts the call
 //	scores=RULE        for kattis, what a score file means: read, ignore or refuse
+//	rejected_score=ignore  for kattis, a score beside a rejection is no fault
+//	submission=DIR     for kattis, the program runs among this folder's files, if any, and no others
 //	points_out_of=N    for testlib, the points that stand for a full score
 //	output_limit=N     the bytes that the program may write
 //	--                 what follows is passed on to the program
 //
 // For each case the bridge puts the data in files, runs the program (process.go),
-// and turns its exit status and messages into a verdict (protocols.go).
+// and turns its exit status and messages into a verdict (testlib.go, kattis.go, cms.go).
 // In a dialogue, the program gets the pipes as its streams (interact.go).
 // The host's time limit ends the bridge and the program together.
 package bridge
@@ -21,6 +24,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -32,18 +36,27 @@ func New() checker.Validator { return bridge{} }
 
 type bridge struct{}
 
+const (
+	acceptedMessage = "the problem's checker accepts the output"
+	rejectedMessage = "the problem's checker rejects the output"
+	scoredMessage   = "the problem's checker scored the output"
+)
+
 // A call is one run of the program.
 type call struct {
-	protocol    string
-	command     []string
-	interactor  []string
-	feedback    string
-	args        []string
-	scores      string
-	pointsOutOf float64
-	outputLimit int64
+	protocol           string
+	command            []string
+	interactor         []string
+	feedback           string
+	newAnswer          string
+	args               []string
+	scores             string
+	pointsOutOf        float64
+	outputLimit        int64
+	submission         *string
+	rejectionsMayScore bool
 
-	dir                   string
+	dir, workDir          string
 	input, answer, output string
 }
 
@@ -75,10 +88,27 @@ func withCall(c *checker.Case, judge func(*call) (checker.Verdict, error)) (chec
 	k.input, inputErr = c.Input.Path(k.dir)
 	k.answer, answerErr = c.Answer.Path(k.dir)
 	k.output, outputErr = c.Output.Path(k.dir)
-	if err := errors.Join(inputErr, answerErr, outputErr); err != nil {
+	if err := errors.Join(inputErr, answerErr, outputErr, k.makeWorkDir()); err != nil {
 		return checker.Verdict{}, err
 	}
 	return judge(k)
+}
+
+// makeWorkDir links the submitted files, which would be slow to copy for each case.
+func (k *call) makeWorkDir() error {
+	if k.submission == nil {
+		k.workDir = k.dir
+		return nil
+	}
+	k.workDir = filepath.Join(k.dir, "work")
+	if err := os.Mkdir(k.workDir, 0o700); err != nil || *k.submission == "" {
+		return err
+	}
+	entries, err := os.ReadDir(*k.submission)
+	for _, entry := range entries {
+		err = errors.Join(err, os.Symlink(filepath.Join(*k.submission, entry.Name()), filepath.Join(k.workDir, entry.Name())))
+	}
+	return err
 }
 
 func parseArgs(args []string) (*call, error) {
@@ -96,10 +126,16 @@ func parseArgs(args []string) (*call, error) {
 			k.command = append(k.command, value)
 		case "interactor":
 			k.interactor = append(k.interactor, value)
+		case "new_answer":
+			k.newAnswer = value
 		case "feedback":
 			k.feedback = value
 		case "scores":
 			k.scores = value
+		case "rejected_score":
+			k.rejectionsMayScore = value == "ignore"
+		case "submission":
+			k.submission = &value
 		case "points_out_of":
 			k.pointsOutOf, err = strconv.ParseFloat(value, 64)
 		case "output_limit":

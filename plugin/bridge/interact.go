@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,9 @@ func (bridge) Interact(ctx context.Context, c *checker.Case, program io.ReadWrit
 
 // testlibDialogue runs the interactor, and then the checker on the file that it wrote, as Polygon does.
 func (k *call) testlibDialogue(ctx context.Context, talk streams) (checker.Verdict, error) {
+	if k.newAnswer != "" {
+		k.output = k.newAnswer
+	}
 	ran, err := k.runCommand(ctx, talk, slices.Concat(k.interactor, []string{k.input, k.output, k.answer}))
 	if err != nil {
 		return checker.Verdict{}, err
@@ -39,5 +43,6 @@ func (k *call) testlibDialogue(ctx context.Context, talk streams) (checker.Verdi
 	if v, err := k.testlibVerdict(ran); err != nil || v.Outcome() != checker.Accepted {
 		return v, err
 	}
+	k.answer = cmp.Or(k.newAnswer, k.answer)
 	return k.testlib(ctx)
 }

@@ -36,7 +36,7 @@ func (k *call) runCommand(ctx context.Context, given streams, argv []string) (ru
 	overflow := func() { stop(fmt.Errorf("the checker wrote more than its limit of %d bytes", k.outputLimit)) }
 	stdout := &cappedWriter{room: k.outputLimit, overflow: overflow}
 	stderr := &cappedWriter{room: k.outputLimit, overflow: overflow}
-	cmd.Dir = k.dir
+	cmd.Dir = k.workDir
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
 	if given.stdin != nil {
@@ -46,6 +46,7 @@ func (k *call) runCommand(ctx context.Context, given streams, argv []string) (ru
 		cmd.Stdout = given.stdout
 	}
 	cmd.WaitDelay = 200 * time.Millisecond // a child of the checker may hold its streams
+	enlargeStack()
 	err := cmd.Run()
 	switch {
 	case ctx.Err() != nil:
@@ -58,15 +59,20 @@ func (k *call) runCommand(ctx context.Context, given streams, argv []string) (ru
 	return runResult{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, nil
 }
 
-// A cappedWriter keeps the start of a stream, and calls overflow when it has no room left.
+// A cappedWriter keeps the start and the end of a stream, and calls overflow when it has no room left.
 type cappedWriter struct {
-	kept     []byte
-	room     int64
-	overflow func()
+	start, end []byte
+	skipped    bool // something lay between them
+	room       int64
+	overflow   func()
 }
 
 func (w *cappedWriter) Write(p []byte) (int, error) {
-	w.kept = append(w.kept, p[:min(len(p), maxKept-len(w.kept))]...)
+	n := min(len(p), maxKept/2-len(w.start))
+	w.start, w.end = append(w.start, p[:n]...), append(w.end, p[n:]...)
+	if extra := len(w.end) - maxKept/2; extra > 0 {
+		w.end, w.skipped = slices.Delete(w.end, 0, extra), true
+	}
 	w.room -= int64(len(p))
 	if w.room < 0 {
 		w.overflow()
@@ -74,7 +80,13 @@ func (w *cappedWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (w *cappedWriter) String() string { return strings.TrimSpace(string(w.kept)) }
+func (w *cappedWriter) String() string {
+	gap := ""
+	if w.skipped {
+		gap = "\n…\n"
+	}
+	return strings.TrimSpace(string(w.start) + gap + string(w.end))
+}
 
 // readFeedback returns the start of a file that the checker may have written.
 func readFeedback(path string) (text string, exists bool, err error) {

@@ -97,7 +97,7 @@ func (c *call) kattis(args []string) int {
 }
 
 func (c *call) cms(args []string) int {
-	if len(args) != 3 {
+	if len(args) != 3 && len(args) != 4 { // a BatchAndOutput task adds which of the two this is
 		return c.fail(errors.New("expected the arguments INPUT ANSWER OUTPUT"))
 	}
 	output, err := open(args[2])
@@ -116,6 +116,19 @@ func (c *call) cms(args []string) int {
 	}
 	// CMS shows the first line to the contestant, so the jury's note stays out.
 	fmt.Fprintln(c.stdout, formatScore(score))
-	fmt.Fprintln(c.stderr, oneLine(v.Message()))
+	fmt.Fprintln(c.stderr, forCMS(oneLine(v.Message())))
 	return 0
+}
+
+// forCMS spells out U+007F to U+00BF, which CMS takes for control characters and fails on.
+func forCMS(message string) string {
+	var safe strings.Builder
+	for _, r := range message {
+		if r >= 0x7f && r <= 0xbf {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
 }

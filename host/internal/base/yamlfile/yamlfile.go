@@ -23,6 +23,11 @@ const maxSize = 1 << 20
 
 // Read decodes the file name into v. A key that v has no place for is an error.
 func Read(fsys fs.FS, name string, v any) error {
+	return ReadEdited(fsys, name, v, func(text []byte) []byte { return text })
+}
+
+// ReadEdited is Read with a step between reading the text and decoding it.
+func ReadEdited(fsys fs.FS, name string, v any, edit func(text []byte) []byte) error {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return err
@@ -30,7 +35,7 @@ func Read(fsys fs.FS, name string, v any) error {
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(scan.Decode(file), maxSize+1))
 	if err == nil {
-		err = Decode(text, v)
+		err = Decode(edit(text), v)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -60,6 +65,14 @@ func Decode(text []byte, v any) error {
 		return nil
 	}
 	return reword(err, text)
+}
+
+// DecodeNode decodes a part of a file that was read as a node. A key that v has no place for is passed over.
+func DecodeNode(node *yaml.Node, v any) error {
+	if err := node.Decode(v); err != nil {
+		return reword(err, nil)
+	}
+	return nil
 }
 
 // reword puts the library's error about text in a user's terms.

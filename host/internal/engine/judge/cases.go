@@ -10,13 +10,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
-	"github.com/arbiter/arbiter/host/internal/parts/runner"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
-)
-
-const (
-	programDisk      = 64 << 20
-	programProcesses = 64
 )
 
 // A caseRunner takes a compiled program through cases of one kind, one at a time.
@@ -47,20 +41,24 @@ func (r *run) judgeCases(ctx context.Context) (result.Result, error) {
 	}
 	defer cases.close()
 	r.shown = streamBudget{}
-	resultOf := func(c *problem.Case) (result.TestResult, error) { return r.judgeCase(ctx, cases, c) }
-	if r.only != nil {
-		return grade.Part(r.problem.Problem, *r.only, r.allCases, resultOf)
+	sources := grade.Sources{
+		Case: func(c *problem.Case) (result.TestResult, error) { return r.judgeCase(ctx, cases, c) },
+		Grader: func(g *problem.Group, input string) (string, error) {
+			return r.judge.runGrader(ctx, r.problem, g, input)
+		},
 	}
-	return grade.Submission(r.problem.Problem, r.allCases, resultOf)
+	if r.only != nil {
+		return grade.Part(r.problem.Problem, *r.only, r.allCases, sources)
+	}
+	return grade.Submission(r.problem.Problem, r.allCases, sources)
 }
 
 func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) (result.TestResult, error) {
-	if len(r.checkerArgs) > 0 {
-		c = new(*c) // the problem's own is shared
-		c.ValidatorArgs = slices.Concat(c.ValidatorArgs, r.checkerArgs)
-	}
+	c = new(*c) // the problem's own is shared
+	c.ValidatorArgs = slices.Concat(c.ValidatorArgs, r.checkerArgs)
+	c.SubmissionDir = r.program.Files[0]
 	var transcript *dialogue.Transcript
-	if (r.problem.Interactive || r.problem.MultiPass) && r.problem.IsOpen(c.ID) {
+	if r.problem.NeedsProgram() && c.Open {
 		transcript = new(dialogue.Transcript)
 	}
 	test, err := awaited(r.judge, func() (result.TestResult, error) { return cases.runCase(ctx, c, transcript) })
@@ -73,25 +71,6 @@ func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) 
 		r.progress(reported)
 	}
 	return test, err
-}
-
-// open gives the compiled program its box, under the problem's limits.
-func (r *run) open() (*runner.Program, error) {
-	spec := r.program
-	spec.Writable = r.problem.Policy.WritableFolder
-	spec.Limits = sandbox.Limits{
-		CPU:             r.timeLimit,
-		Wall:            2*r.timeLimit + time.Second,
-		Memory:          r.problem.Limits.Memory,
-		Output:          r.problem.Limits.Output,
-		CountsAllOutput: r.problem.Policy.AllWritesAreOutput,
-		Disk:            programDisk,
-		Processes:       programProcesses,
-	}
-	if r.problem.Interactive {
-		spec.Limits.Excusable = r.checkerTime()
-	}
-	return r.judge.runner.Open(spec)
 }
 
 func (r *run) checkerTime() time.Duration {

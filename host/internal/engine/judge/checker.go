@@ -35,15 +35,18 @@ func (j *Judge) setUpChecker(p *Problem) (setup checkerSetup, err error) {
 func (j *Judge) buildForBridge(p *Problem) ([]string, error) {
 	c := p.Checker
 	args := []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
+	if p.Policy.RejectionsMayScore {
+		args = append(args, "rejected_score=ignore")
+	}
 	for _, program := range []struct{ role, path, option string }{{"checker", c.Program, "command="}, {"interactor", c.Interactor, "interactor="}} {
 		if program.path == "" {
 			continue
 		}
-		command, err := j.BuildTrusted(j.ctx, p, program.path)
+		built, err := j.BuildTrusted(j.ctx, p, program.path)
 		if err != nil {
 			return nil, fmt.Errorf("the %s %s cannot be built: %w", program.role, program.path, err)
 		}
-		for _, word := range command {
+		for _, word := range built.Command {
 			args = append(args, program.option+word)
 		}
 	}
@@ -55,6 +58,12 @@ func (s checkerSetup) argsFor(p *Problem, c *problem.Case) []string {
 	args := s.args
 	if c.FeedbackDir != "" {
 		args = slices.Concat(args, []string{"feedback=" + c.FeedbackDir})
+	}
+	if c.NewAnswer != "" {
+		args = slices.Concat(args, []string{"new_answer=" + c.NewAnswer})
+	}
+	if p.Checker.Protocol == "kattis" && p.Policy.ValidatorSeesSubmission {
+		args = slices.Concat(args, []string{"submission=" + c.SubmissionDir})
 	}
 	if p.Checker.Program != "" {
 		args = slices.Concat(args, []string{"scores=" + string(c.OwnScore), "--"}, p.Checker.Args)

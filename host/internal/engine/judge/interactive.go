@@ -60,11 +60,20 @@ func (r *interactiveRunner) runCase(ctx context.Context, c *problem.Case, transc
 
 // hold gives a dialogue its folder, its program and its core.
 func (r *interactiveRunner) hold(ctx context.Context, c *problem.Case, d dialogue.Dialogue) (ending dialogue.Ending, err error) {
-	if d.Dir, err = r.judge.scratch.MkdirTemp("dialogue"); err != nil {
-		return ending, unwritableFolder(err)
+	if d.Dir, err = r.judge.TempDir("dialogue"); err != nil {
+		return ending, err
 	}
 	defer os.RemoveAll(d.Dir)
-	err = r.started.WithCore(ctx, func(box *sandbox.Box) error {
+	program := r.started
+	if r.needsOwnBox(c) {
+		own, err := r.openFor(c, checker.Data{})
+		if err != nil {
+			return ending, err
+		}
+		defer own.close()
+		program = own.Program
+	}
+	err = program.WithCore(ctx, func(box *sandbox.Box) error {
 		d.Program = func(ctx context.Context, link *sandbox.Link) (sandbox.Usage, error) {
 			return box.Run(ctx, sandbox.Run{Args: c.ProgramArgs, Link: link})
 		}

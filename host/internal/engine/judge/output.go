@@ -19,7 +19,8 @@ const maxInMemory = 1 << 20
 // An Output is a contestant's output in a form that a plugin can read. It must be closed.
 type Output struct {
 	checker.Data
-	spool string // the temporary file that holds it, if there is one
+	spool     string // the temporary file that holds it, if there is one
+	isMissing bool   // the program was to leave it in a file, and did not
 }
 
 // Close removes the output's temporary file.

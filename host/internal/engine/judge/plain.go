@@ -4,9 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
+	"github.com/arbiter/arbiter/host/internal/model/grade"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/dialogue"
@@ -33,13 +37,13 @@ func (r *plainRunner) runCase(ctx context.Context, c *problem.Case, transcript *
 	if err != nil {
 		return result.TestResult{}, fmt.Errorf("%w: %w", errBrokenTestData, err)
 	}
-	output, usage, err := r.runOn(ctx, data.Input, c.ProgramArgs)
+	output, usage, err := r.runOn(ctx, c, data.Input)
 	if err != nil {
 		return result.TestResult{}, err
 	}
 	defer output.Close()
-	judged, err := r.verdictOn(ctx, c, output.Data, usage)
-	if err == nil && r.problem.IsOpen(c.ID) {
+	judged, err := r.verdictOn(ctx, c, output, usage)
+	if err == nil && c.Open {
 		err = r.shown.show(&judged, output.Data, usage)
 	}
 	if err == nil && transcript != nil {
@@ -48,11 +52,11 @@ func (r *plainRunner) runCase(ctx context.Context, c *problem.Case, transcript *
 	return testResult(judged, usage), err
 }
 
-func (r *plainRunner) verdictOn(ctx context.Context, c *problem.Case, output checker.Data, usage sandbox.Usage) (result.Result, error) {
-	if !usage.Succeeded() {
-		return r.failure(c, usage), nil
+func (r *plainRunner) verdictOn(ctx context.Context, c *problem.Case, output Output, usage sandbox.Usage) (result.Result, error) {
+	if failed, hasFailed := r.failureToAnswer(c, output, usage); hasFailed {
+		return failed, nil
 	}
-	checked, err := r.judge.CheckData(ctx, r.problem, c, output, r.explain)
+	checked, err := r.judge.CheckData(ctx, r.problem, c, output.Data, r.explain)
 	isRejected := checked.Verdict == result.WA || checked.Verdict == result.PE
 	if isRejected && r.saysOutOfMemory(usage) { // in a thread, whose death does not end Java
 		return r.failure(c, usage), nil
@@ -60,16 +64,68 @@ func (r *plainRunner) verdictOn(ctx context.Context, c *problem.Case, output che
 	return checked, err
 }
 
-// runOn runs the program on an input. The caller closes its output.
-func (r *plainRunner) runOn(ctx context.Context, input checker.Data, args []string) (Output, sandbox.Usage, error) {
+// failureToAnswer returns the result of a run that left nothing to check.
+func (r *plainRunner) failureToAnswer(c *problem.Case, output Output, usage sandbox.Usage) (_ result.Result, hasFailed bool) {
+	switch {
+	case !usage.Succeeded():
+		return r.failure(c, usage), true
+	case output.isMissing:
+		v := checker.Malformed("the program left no file named %s, where this problem wants its output", r.problem.OutputFile)
+		return grade.Case(r.problem.Problem, c, v), true
+	}
+	return result.Result{}, false
+}
+
+// runOn runs the program on an input, with a case's arguments and files. The caller closes its output.
+func (r *plainRunner) runOn(ctx context.Context, c *problem.Case, input checker.Data) (Output, sandbox.Usage, error) {
 	stdout := &spooler{scratch: r.judge.scratch}
-	usage, err := r.started.Run(ctx, sandbox.Run{Args: args, Stdin: inputReader(input), Stdout: stdout})
+	var usage sandbox.Usage
+	var err error
+	if r.needsOwnBox(c) {
+		usage, err = r.runAmongFiles(ctx, c, input, stdout)
+	} else {
+		usage, err = r.started.Run(ctx, sandbox.Run{Args: c.ProgramArgs, Stdin: inputReader(input), Stdout: stdout})
+	}
 	output, spoolErr := stdout.finish()
+	if output.isMissing = errors.Is(err, errNoOutputFile); output.isMissing {
+		err = nil
+	}
 	if err = cmp.Or(err, spoolErr); err != nil {
 		output.Close()
 		return Output{}, usage, err
 	}
 	return output, usage, nil
+}
+
+var errNoOutputFile = errors.New("the program left no output file")
+
+func (r *plainRunner) runAmongFiles(ctx context.Context, c *problem.Case, input checker.Data, output io.Writer) (sandbox.Usage, error) {
+	box, err := r.openFor(c, input)
+	if err != nil {
+		return sandbox.Usage{}, err
+	}
+	defer box.close()
+	run := sandbox.Run{Args: c.ProgramArgs, Stdin: inputReader(input), Stdout: output}
+	if r.problem.InputFile != "" {
+		run.Stdin = nil
+	}
+	if box.outputFile == "" {
+		return box.Run(ctx, run)
+	}
+	run.Stdout = io.Discard
+	usage, err := box.Run(ctx, run)
+	if err != nil {
+		return usage, err
+	}
+	file, err := os.Open(box.outputFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return usage, errNoOutputFile
+	} else if err != nil {
+		return usage, err
+	}
+	defer file.Close()
+	_, err = io.Copy(output, file)
+	return usage, err
 }
 
 // inputReader reads a large input in large pieces, since each read opens its file.

@@ -24,7 +24,9 @@ type Problem struct {
 
 func (j *Judge) attach(v *catalog.Version) catalog.Attachment {
 	for _, warning := range v.Warnings {
-		j.log.Warn("the package bends the format", logging.Problem, v.Name, "warning", warning)
+		if !v.IsDraft { // half of what is amiss in one is about to be mended
+			j.log.Warn("the package bends the format", logging.Problem, v.Name, "warning", warning)
+		}
 	}
 	p := &Problem{Version: v}
 	p.checker = prepareOnce(j, p, j.setUpChecker)

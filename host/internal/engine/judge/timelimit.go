@@ -137,15 +137,20 @@ func BoundingTimes(s problem.Solution, r result.Result) []time.Duration {
 
 // RunSolution judges one of a package's example solutions under a time limit, and logs nothing.
 func (j *Judge) RunSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration) (result.Result, error) {
-	files, err := p.ReadProgram(s.Path)
+	return j.runSolution(ctx, p, s, limit, p.Policy.PromisesCoverAllCases)
+}
+
+// TimeSolution is RunSolution for a solution that is too slow. It stops as early as judging would.
+func (j *Judge) TimeSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration) (result.Result, error) {
+	isAboutPart := slices.ContainsFunc(s.Promises, func(promise problem.Promise) bool { return promise.ExceedsTimeLimit && promise.Cases != "" })
+	return j.runSolution(ctx, p, s, limit, isAboutPart)
+}
+
+func (j *Judge) runSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration, allCases bool) (result.Result, error) {
+	source, err := j.SolutionSource(p, s)
 	if err != nil {
 		return result.Result{}, err
 	}
-	source, err := j.source(s.Language, files)
-	if err != nil {
-		return result.Result{}, err
-	}
-	source.Main = s.Entry
-	r := &run{judge: j, problem: p, source: source, timeLimit: limit, allCases: p.Policy.PromisesCoverAllCases}
+	r := &run{judge: j, problem: p, source: source, timeLimit: limit, allCases: allCases}
 	return r.execute(ctx)
 }

@@ -1,21 +1,45 @@
 package judge
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
+	"slices"
+	"strings"
 
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
 )
 
-// BuildTrusted builds the package's own program at name, and returns its command.
-func (j *Judge) BuildTrusted(ctx context.Context, p *Problem, name string) ([]string, error) {
+// BuildTrusted builds the package's own program at name.
+func (j *Judge) BuildTrusted(ctx context.Context, p *Problem, name string) (build.TrustedProgram, error) {
+	source, err := build.TrustedSource(p.Tree, name)
+	if err != nil {
+		return build.TrustedProgram{}, err
+	}
+	return j.BuildTrustedSource(ctx, p, source)
+}
+
+// BuildTrustedSource builds a program that the problem's setter vouches for, such as a generator.
+func (j *Judge) BuildTrustedSource(ctx context.Context, p *Problem, source build.Source) (build.TrustedProgram, error) {
 	languages, err := j.languages()
 	if err != nil {
-		return nil, err
+		return build.TrustedProgram{}, err
 	}
 	ctx, cancel := j.Within(ctx)
 	defer cancel()
-	return awaited(j, func() ([]string, error) { return j.builder().Trusted(ctx, p.Problem, name, languages) })
+	return awaited(j, func() (build.TrustedProgram, error) { return j.builder().Trusted(ctx, source, p.Limits, languages) })
+}
+
+// TempDir makes a folder among the judge's temporary files. The caller removes it.
+func (j *Judge) TempDir(purpose string) (string, error) {
+	dir, err := j.scratch.MkdirTemp(purpose)
+	if err != nil {
+		return "", unwritableFolder(err)
+	}
+	return dir, nil
 }
 
 // RunTrusted runs a package's own program in an empty folder, unless it is given one.
@@ -24,11 +48,26 @@ func (j *Judge) RunTrusted(ctx context.Context, program runner.Trusted) (runner.
 	defer cancel()
 	return awaited(j, func() (exit runner.Exit, err error) {
 		if program.Dir == "" {
-			if program.Dir, err = j.scratch.MkdirTemp("trusted"); err != nil {
+			if program.Dir, err = j.TempDir("trusted"); err != nil {
 				return exit, err
 			}
 			defer os.RemoveAll(program.Dir)
 		}
+		program.Command = runner.WithLargeStack(program.Command)
 		return j.runner.RunTrusted(ctx, program)
 	})
+}
+
+// runGrader runs a group's custom grader, and returns what it printed.
+func (j *Judge) runGrader(ctx context.Context, p *Problem, g *problem.Group, input string) (string, error) {
+	grader, err := j.BuildTrusted(ctx, p, g.Grader)
+	if err != nil {
+		return "", fmt.Errorf("it cannot be built: %w", err)
+	}
+	var output strings.Builder
+	exit, err := j.RunTrusted(ctx, runner.Trusted{
+		Command: slices.Concat(grader.Command, g.GraderArgs), Stdin: strings.NewReader(input), Stdout: &output,
+		Timeout: p.Limits.ValidationTime, MaxStdout: p.Limits.ValidationOutput,
+	})
+	return output.String(), cmp.Or(err, exit.Failure())
 }

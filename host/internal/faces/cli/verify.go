@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +19,8 @@ func (a *app) verify() *cobra.Command {
 		Use:   "verify [PROBLEM...]",
 		Short: "Hold problems' own outputs and solutions against their expected verdicts",
 		Long: `Hold each problem against what it promises: its example outputs, answers, input
-validators and solutions. The checker is also tried with broken outputs.
+validators and solutions. The checker is also tried with broken outputs. A table shows
+each solution's verdicts and slowest times, and the last line names whatever was skipped.
 With no PROBLEM, all that "arbiter list" shows are verified.`,
 		Example:           "  arbiter verify knighttour\n  arbiter verify ./myproblem",
 		ValidArgsFunction: a.completeProblem,
@@ -32,31 +36,13 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 			if i > 0 && *format == "text" {
 				a.out.Printf("\n")
 			}
-			counts := map[verify.Status]int{}
-			err := verify.Problem(cmd.Context(), j, ref, func(f verify.Finding) {
-				counts[f.Status]++
-				if f.Status == verify.Failed {
-					status = max(status, command.Rejected)
-					if f.Result != nil {
-						status = max(status, statusOf(*f.Result))
-					}
-				}
-				if *format == "text" {
-					a.out.Finding(f)
-					return
-				}
-				a.writeJSON(struct {
-					Problem string `json:"problem"`
-					verify.Finding
-				}{ref, f})
-			})
+			worst, err := a.verifyOne(cmd.Context(), j, ref, *format == "json")
+			status = max(status, worst)
 			switch {
 			case errors.Is(err, judge.ErrUnknownProblem) || errors.Is(err, judge.ErrBrokenProblem):
 				unloadable = append(unloadable, err)
 			case err != nil:
 				return err
-			case *format == "text":
-				a.out.Printf("%s: %d ok, %d failed, %d warned, %d skipped\n", report.Name(ref), counts[verify.Passed], counts[verify.Failed], counts[verify.Warned], counts[verify.Skipped])
 			}
 		}
 		if len(unloadable) > 0 {
@@ -65,4 +51,38 @@ With no PROBLEM, all that "arbiter list" shows are verified.`,
 		return status.OrNil()
 	})
 	return cmd
+}
+
+// verifyOne returns the exit status that its findings call for.
+func (a *app) verifyOne(ctx context.Context, j *judge.Judge, ref string, asJSON bool) (status command.Exit, err error) {
+	progress := report.NewTerminal(os.Stderr)
+	var findings []verify.Finding
+	table, err := verify.Problem(ctx, j, ref, verify.Observer{
+		Progress: func(subject string, done, total int) {
+			progress.Status(fmt.Sprintf("%s %d/%d", report.Name(subject), done, total))
+		},
+		Finding: func(f verify.Finding) {
+			progress.Status("")
+			if f.Status == verify.Failed {
+				status = max(status, command.Rejected)
+				if f.Result != nil {
+					status = max(status, statusOf(*f.Result))
+				}
+			}
+			if asJSON {
+				a.writeJSON(struct {
+					Problem string `json:"problem"`
+					verify.Finding
+				}{ref, f})
+			} else {
+				a.out.Finding(f)
+				findings = append(findings, f)
+			}
+		},
+	})
+	progress.Status("")
+	if err == nil && !asJSON {
+		a.out.Verified(ref, table, findings)
+	}
+	return status, err
 }

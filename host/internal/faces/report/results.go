@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/arbiter/arbiter/host/internal/model/result"
-	"github.com/arbiter/arbiter/host/internal/uses/verify"
 )
 
 // Result writes a verdict with its reason, note and figure. label may be empty.
@@ -79,32 +78,3 @@ func hasStderrAsNote(r result.Result) bool {
 func milliseconds(count int64) string { return fmt.Sprintf("%d ms", count) }
 
 func mebibytes(kibibytes int64) string { return fmt.Sprintf("%.1f MiB", float64(kibibytes)/1024) }
-
-var statusColours = map[verify.Status]Colour{
-	verify.Passed:  Green,
-	verify.Warned:  Yellow,
-	verify.Skipped: Faint,
-	verify.Failed:  Red,
-}
-
-// Finding writes one line of a verification, and under it the output that it is about.
-func (t *Terminal) Finding(f verify.Finding) {
-	headline, rest, _ := strings.Cut(f.Message, "\n")
-	verdict := ""
-	if f.Result != nil {
-		verdict = t.verdictWithScore(*f.Result) + " " + t.Paint(Faint, string(f.Result.Code)) + ": "
-	}
-	t.Printf("%s %s: %s%s\n", t.Paint(statusColours[f.Status], string(f.Status)), Name(f.Subject), verdict, headline)
-	switch {
-	case f.Result == nil:
-		t.Indented(rest)
-	case f.Output != "" || f.Result.Figure != nil:
-		t.details(rest, *f.Result)
-		if f.Result.Figure == nil {
-			t.Indented(f.Output)
-		}
-		t.Printf("\n")
-	case f.Status != verify.Passed:
-		t.details(rest, *f.Result)
-	}
-}

@@ -29,6 +29,9 @@ func LacksPoints(r result.Result) bool {
 func Case(p *problem.Problem, c *problem.Case, v checker.Verdict) result.Result {
 	r := result.New(p.Name, c.ID, c.MaxScore)
 	verdict, score := pointsFor(c, v)
+	if isScored := v.Outcome() == checker.Scored || v.Outcome() == checker.Fractional; isScored && verdict == result.WA && p.Checker.Protocol == "kattis" {
+		verdict = result.PC // such a validator accepts by its exit status, whatever the score
+	}
 	isTooLow := score < 0 && !p.Policy.NegativeScores
 	if v.Outcome() == checker.Scored && (isTooLow || score > c.MaxScore+Tolerance) {
 		return r.JudgeError(result.CodeCheckerError, fmt.Errorf("the checker gave %v points, but the case has 0 to %v", score, c.MaxScore))

@@ -119,18 +119,18 @@ func TestSubmission(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			p := &problem.Problem{Scoring: c.root.Aggregate != problem.Min, Policy: c.policy}
 			p.SetRoot(&c.root)
-			r, err := grade.Submission(p, false, resultInID)
+			r, err := grade.Submission(p, false, grade.Sources{Case: resultInID})
 			if err != nil || summary(r) != c.want || r.Case != c.decidedBy || len(r.Tests) != c.ran {
 				t.Errorf("got %s by %q after %d cases, %v", summary(r), r.Case, len(r.Tests), err)
 			}
-			all, err := grade.Submission(p, true, resultInID)
+			all, err := grade.Submission(p, true, grade.Sources{Case: resultInID})
 			if ranAll := len(all.Tests) == len(p.Cases); err != nil || summary(all) != c.want || !ranAll && r.Verdict != result.JE {
 				t.Errorf("with every case: %s after %d, %v", summary(all), len(all.Tests), err)
 			}
 		})
 	}
 	t.Run("a case that cannot run leaves the tests so far", func(t *testing.T) {
-		r, err := grade.Submission(&problem.Problem{Root: new(passFail("AC:1 error AC:1"))}, false, resultInID)
+		r, err := grade.Submission(&problem.Problem{Root: new(passFail("AC:1 error AC:1"))}, false, grade.Sources{Case: resultInID})
 		if err == nil || r.Verdict != "" || len(r.Tests) != 1 {
 			t.Errorf("got %+v, %v", r, err)
 		}

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -74,4 +75,23 @@ func decidingFailure(rule problem.VerdictRule, items []subtotal) (failure subtot
 
 func forgivesFailure(g *problem.Group, items []subtotal) bool {
 	return g.Verdict == problem.AlwaysAccept || g.AcceptIfAny && slices.ContainsFunc(items, subtotal.passed)
+}
+
+// checkRange finds a mistake in a package's scoring, which could make up for a failed group.
+func checkRange(g *problem.Group, total subtotal) error {
+	if g.Range == nil || g.Ignored {
+		return nil
+	}
+	least, most := g.Range[0], g.Range[1]
+	if total.score > most+Tolerance || total.score < least-Tolerance && total.passed() {
+		return fmt.Errorf("%s scores %v, which is outside its range of %v to %v", describe(g), total.score, least, most)
+	}
+	return nil
+}
+
+func describe(g *problem.Group) string {
+	if g.ID == "" {
+		return "the problem"
+	}
+	return "the group " + g.ID
 }

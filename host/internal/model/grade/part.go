@@ -11,20 +11,20 @@ import (
 // Part is [Submission] for one case or group. The result names the part, and has
 // no score, since the problem's points depend on cases that did not run. It is AC
 // only if every case that ran is, whatever the group would forgive.
-func Part(p *problem.Problem, part problem.Item, allCases bool, resultOf CaseFunc) (result.Result, error) {
-	g := newGrader(p, allCases, resultOf)
-	total, err := g.item(part)
+func Part(p *problem.Problem, part problem.Item, allCases bool, sources Sources) (result.Result, error) {
+	t := newTally(p, allCases, sources)
+	total, err := t.item(part)
 	r := result.New(p.Name, "", p.Root.MaxScore)
 	r.Only = part.ID()
-	r.Tests = g.tests
+	r.Tests = t.tests
 	if err != nil {
 		return r, err
 	}
-	r.Groups = g.groups
-	if cause := cmp.Or(total.cause, g.firstNotAccepted()); cause != nil {
+	r.Groups = t.groups
+	if cause := cmp.Or(total.cause, t.firstNotAccepted()); cause != nil {
 		return withReasonOf(cause, r), nil
 	}
-	r.Figure = g.firstFigure
-	message := fmt.Sprintf("accepted on %s alone: %d of the problem's %d cases ran", r.Only, len(g.tests), len(p.Cases))
+	r.Figure = t.firstFigure
+	message := fmt.Sprintf("accepted on %s alone: %d of the problem's %d cases ran", r.Only, len(t.tests), len(p.Cases))
 	return r.Unscored(result.AC, result.CodeOK, message), nil
 }

@@ -29,6 +29,10 @@ type Case struct {
 	// FeedbackDir is set only on the copy of a case that is one of its passes.
 	// It is where the validator leaves files for the next.
 	FeedbackDir string
+	// SubmissionDir is set only on the copy of a case that a program is judged on. It holds the compiled program.
+	SubmissionDir string
+	// NewAnswer is set only on the copy of a case whose answer is being made. A testlib interactor's output file goes there.
+	NewAnswer string
 
 	// Data returns the input and the answer. It remembers small ones.
 	Data func() (TestData, error)
@@ -39,14 +43,27 @@ type TestData struct{ Input, Answer checker.Data }
 
 // DataOf is for loaders. It returns what a case's Data is set to.
 func (t Tree) DataOf(c *Case) func() (TestData, error) {
-	return memo.Func(func() (TestData, error) {
+	read := func() (TestData, error) {
 		input, inputErr := t.Data(c.Input)
 		if c.Answer == "" {
 			return TestData{Input: input}, inputErr
 		}
 		answer, answerErr := t.Data(c.Answer)
 		return TestData{Input: input, Answer: answer}, errors.Join(inputErr, answerErr)
-	})
+	}
+	if t.WantsLF { // a large file may then be in memory too
+		return read
+	}
+	return memo.Func(read)
+}
+
+// PassFailGroup returns the root of a problem whose cases must all pass, in this order.
+func PassFailGroup(cases []*Case) *Group {
+	root := &Group{MaxScore: 1, Aggregate: Min, StopOnReject: true, Verdict: FirstError}
+	for _, c := range cases {
+		root.Items = append(root.Items, Item{Case: c})
+	}
+	return root
 }
 
 // A ScoreRule says what to make of a score that a package's own validator writes to a file.

@@ -39,11 +39,17 @@ type Problem struct {
 	// leaves its output, in its working folder. Empty stands for the standard stream.
 	InputFile, OutputFile string
 
+	// SamplesOnly is set if the package has samples and no other case, as many published ones do.
+	SamplesOnly bool
+
 	Root  *Group
 	Cases []*Case // in the order they run; set by SetRoot
 	byID  map[string]*Case
 
-	Statement       string // a path, or empty
+	Statement string // a path, or empty
+	// ComposeStatement is set if that file holds more than the statement. It returns TeX.
+	ComposeStatement func() ([]byte, error)
+
 	Samples         []Sample
 	InputValidators []string
 	// The package's tests of its own validators.
@@ -53,6 +59,9 @@ type Problem struct {
 	Solutions func() ([]Solution, error)
 	Drivers   func(language string) ([]Driver, error)
 	Includes  func(language string) (map[string][]byte, error) // files that are added to a submission
+	Recipe    func() (Recipe, error)
+	// NewCase returns a case that does not exist, with the settings that it would have under that id.
+	NewCase func(id string) *Case
 
 	// Digest identifies everything in the package that can change a result.
 	Digest func() (string, error)
@@ -62,7 +71,7 @@ type Problem struct {
 	IgnoredFiles []string
 	// Lacks are the faults that generating the tests can mend, such as an input with no
 	// answer. A problem that has one is a draft, and nothing is judged on it.
-	Lacks []error
+	Lacks Faults
 }
 
 // A Policy settles the rules on which package formats, or their versions, differ.
@@ -79,6 +88,10 @@ type Policy struct {
 	// PromisesCoverAllCases runs example solutions on every case, and not
 	// only up to where judging would stop.
 	PromisesCoverAllCases bool
+	// RejectionsMayScore passes over a score that a validator writes although it rejects. Otherwise that is its fault.
+	RejectionsMayScore bool
+	// ValidatorSeesSubmission runs the package's output validator among the submitted files.
+	ValidatorSeesSubmission bool
 	// TestlibInputValidators says that every input validator exits with 0 for a valid input, and not with 42.
 	TestlibInputValidators bool
 }
@@ -99,6 +112,18 @@ type Limits struct {
 	ValidationMemory, ValidationOutput int64
 
 	Passes int // the most that a case may take; 1 unless the problem is multi-pass
+}
+
+// DefaultLimits are those of a package that states none. They are the problem package format's.
+func DefaultLimits() Limits {
+	const mib = 1 << 20
+	return Limits{
+		TimeMultiplier: 2, TimeMargin: 1.5, TimeResolution: time.Second,
+		Memory: 2048 * mib, Output: 8 * mib, Code: 128 << 10,
+		CompileTime: time.Minute, CompileMemory: 2048 * mib,
+		ValidationTime: time.Minute, ValidationMemory: 2048 * mib, ValidationOutput: 8 * mib,
+		Passes: 1,
+	}
 }
 
 // The built-in plugins that loaders choose.
@@ -135,6 +160,23 @@ func (p *Problem) Kind() string {
 	return ""
 }
 
+// New is for loaders. It returns a problem with the default limits, and with none of the parts that a package may lack.
+func New(name, format string, tree Tree) *Problem {
+	return &Problem{
+		Name: name, Title: name, Format: format, Tree: tree, Limits: DefaultLimits(), Checker: Checker{Plugin: Tokens},
+		Solutions: func() ([]Solution, error) { return nil, nil },
+		Drivers:   func(string) ([]Driver, error) { return nil, nil },
+		Includes:  func(string) (map[string][]byte, error) { return nil, nil },
+		Recipe:    func() (Recipe, error) { return Recipe{}, nil },
+		NewCase:   func(id string) *Case { return &Case{ID: id, MaxScore: 1, AcceptScore: 1, OwnScore: IgnoreScore} },
+	}
+}
+
+// Warn is for loaders. It notes what is amiss, but cannot change a verdict.
+func (p *Problem) Warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
 // SetRoot is for loaders. It sets the tree of groups, and lists its cases.
 func (p *Problem) SetRoot(root *Group) {
 	p.Root = root
@@ -161,10 +203,14 @@ func (p *Problem) Case(id string) (*Case, error) {
 }
 
 func (p *Problem) describeCases() string {
-	if count := len(p.Cases); count > 1 {
+	switch count := len(p.Cases); count {
+	case 0:
+		return "no case"
+	case 1:
+		return p.Cases[0].ID
+	default:
 		return fmt.Sprintf("%d cases, from %s to %s", count, p.Cases[0].ID, p.Cases[count-1].ID)
 	}
-	return p.Cases[0].ID
 }
 
 // IsOpen reports whether contestants may see a case. Those who hand in an answer must have seen its input.
@@ -175,9 +221,16 @@ func (p *Problem) IsOpen(caseID string) bool {
 
 // ReadStatement returns the statement and its format: md, tex or pdf. Both are empty if there is none.
 func (p *Problem) ReadStatement() (content []byte, format string, err error) {
-	if p.Statement == "" {
+	switch format = strings.TrimPrefix(path.Ext(p.Statement), "."); {
+	case p.Statement == "":
 		return nil, "", nil
+	case p.ComposeStatement != nil:
+		content, err = p.ComposeStatement()
+		return content, "tex", err
+	case format == "pdf":
+		content, err = fs.ReadFile(p.Files, p.Statement)
+	default:
+		content, err = p.ReadText(p.Statement)
 	}
-	content, err = fs.ReadFile(p.Files, p.Statement)
-	return content, strings.TrimPrefix(path.Ext(p.Statement), "."), err
+	return content, format, err
 }

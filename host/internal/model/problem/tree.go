@@ -1,6 +1,8 @@
 package problem
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +30,12 @@ type Tree struct {
 	Dir   string // where Files is on disk; empty if embedded
 	// Hidden are the files at the top that belong to the package although [IsIgnored] is true of them.
 	Hidden []string
+	// HeaderDir is a folder whose headers the jury's programs may include, wherever those lie.
+	HeaderDir string
+	// WantsLF is set if test data was likely saved on Windows, and its CRLF is to be read as LF.
+	WantsLF bool
+	// Constants are filled into programs and statements. Most packages have none.
+	Constants Constants
 }
 
 // IsIgnored is true of the names that editors, archivers and version control leave in a package.
@@ -88,66 +96,6 @@ func (t Tree) Walk(name string, visit func(name string, info fs.FileInfo) error)
 	return nil
 }
 
-// CheckLinks refuses a package from which a link leads out.
-func (t Tree) CheckLinks() error {
-	if t.Dir == "" {
-		return nil
-	}
-	return fs.WalkDir(t.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case name != "." && entry.IsDir() && IsIgnored(entry.Name()):
-			return fs.SkipDir
-		case entry.Type()&fs.ModeSymlink == 0:
-			return nil
-		}
-		target, err := filepath.EvalSymlinks(filepath.Join(t.Dir, name))
-		if err != nil && IsIgnored(entry.Name()) {
-			return nil // an editor's lock
-		} else if err != nil {
-			return fmt.Errorf("%s is a link that leads nowhere", name)
-		}
-		if within, err := filepath.Rel(t.Dir, target); err != nil || !IsInPackage(filepath.ToSlash(within)) {
-			return fmt.Errorf("%s is a link that leaves the package", name)
-		}
-		return nil
-	})
-}
-
-// ReadProgram returns the files of the program at name, which is a file or a
-// folder, by their paths within it.
-func (t Tree) ReadProgram(name string) (map[string][]byte, error) {
-	files := map[string][]byte{}
-	err := t.Walk(name, func(file string, _ fs.FileInfo) (err error) {
-		key, inFolder := strings.CutPrefix(file, name+"/")
-		if !inFolder {
-			key = path.Base(file)
-		}
-		files[key], err = fs.ReadFile(t.Files, file)
-		return err
-	})
-	return files, err
-}
-
-// ReadValidator is ReadProgram for a validator. A lone C or C++ source gets the
-// headers that lie beside it or at the package's top, such as testlib.h.
-func (t Tree) ReadValidator(name string) (map[string][]byte, error) {
-	files, err := t.ReadProgram(name)
-	isLoneCSource := !t.IsDir(name) && strings.HasPrefix(strings.ToLower(path.Ext(name)), ".c")
-	if err != nil || !isLoneCSource {
-		return files, err
-	}
-	for _, header := range slices.Concat(t.List("."), t.List(path.Dir(name))) {
-		if extension := path.Ext(header); extension == ".h" || extension == ".hpp" {
-			if files[path.Base(header)], err = fs.ReadFile(t.Files, header); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return files, nil
-}
-
 // Data returns a file of the jury. One with a byte-order mark comes as plain
 // UTF-8, since the mark in an answer would otherwise fail everyone.
 func (t Tree) Data(name string) (checker.Data, error) {
@@ -161,14 +109,25 @@ func (t Tree) Data(name string) (checker.Data, error) {
 		if err != nil {
 			return data, err
 		}
-		start := make([]byte, 4)
-		_, _ = data.ReadAt(start, 0)
-		if data.Size() > maxInMemory && scan.Encoding(start) == "" {
+		if data.Size() > maxInMemory && !t.needsConverting(data) {
 			return data, nil
 		}
 	}
 	content, err := io.ReadAll(scan.Decode(file))
+	if t.WantsLF {
+		content = bytes.ReplaceAll(content, crlf, crlf[1:])
+	}
 	return checker.Bytes(content), err
+}
+
+var crlf = []byte("\r\n")
+
+// needsConverting looks only at the ends of a large file, where its first and last lines show their kind.
+func (t Tree) needsConverting(data checker.Data) bool {
+	start, end := make([]byte, 4<<10), make([]byte, len(crlf))
+	_, _ = data.ReadAt(start, 0)
+	_, _ = data.ReadAt(end, data.Size()-int64(len(end)))
+	return scan.Encoding(start[:4]) != "" || t.WantsLF && (bytes.Contains(start, crlf) || bytes.Equal(end, crlf))
 }
 
 // CopyTo writes the file or folder at name to target, with links resolved.
@@ -185,6 +144,14 @@ func (t Tree) CopyTo(name, target string) error {
 		defer from.Close()
 		return CreateFile(filepath.Join(target, within), from, info.Mode())
 	})
+}
+
+// CopyOver is CopyTo for a folder whose files take the place of any that are in target.
+func (t Tree) CopyOver(folder, target string) error {
+	err := t.Walk(folder, func(file string, _ fs.FileInfo) error {
+		return os.RemoveAll(filepath.Join(target, strings.TrimPrefix(file, folder)))
+	})
+	return cmp.Or(err, t.CopyTo(folder, target))
 }
 
 // CopyAllExcept copies the package, but for some names at its top.

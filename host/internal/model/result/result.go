@@ -128,3 +128,6 @@ func (r Result) JudgeError(code Code, err error) Result {
 func Mebibytes(size int64) string {
 	return strconv.FormatFloat(float64(size)/(1<<20), 'f', -1, 64) + " MiB"
 }
+
+// Passed reports whether the verdict is no rejection: it is AC, or a part of the points.
+func (r Result) Passed() bool { return r.Verdict == AC || r.Verdict == PC }

@@ -38,7 +38,7 @@ func (s Source) ForProblem(p *problem.Problem) (Source, error) {
 	if err != nil {
 		return s, err
 	}
-	files := maps.Clone(s.Files)
+	files, entry := maps.Clone(s.Files), s.Main
 	if len(files) == 1 {
 		given := slices.Collect(maps.Keys(files))[0]
 		text, err := io.ReadAll(scan.Decode(bytes.NewReader(files[given])))
@@ -54,13 +54,14 @@ func (s Source) ForProblem(p *problem.Problem) (Source, error) {
 			text = bytes.ToValidUTF8(text, []byte("\ufffd")) // javac refuses even a comment in Latin-1
 		}
 		s.Main = fileName(l, given, text, includes)
+		if entry == given {
+			entry = s.Main
+		}
 		files = map[string][]byte{s.Main: text}
 		maps.Copy(files, apart)
 	}
 	maps.Copy(files, includes)
-	if _, isDriven := includes[l.File]; isDriven {
-		s.Main = l.File
-	}
+	s.Main = cmp.Or(entry, mainAmong(l, includes), s.Main)
 	s.Files = files
 	return s, nil
 }
@@ -94,11 +95,20 @@ func (s Source) mainFile() string {
 	if s.Main != "" || len(sources) == 0 {
 		return s.Main
 	}
-	i := slices.IndexFunc(sources, func(name string) bool { return name == s.Language.File })
-	if i < 0 {
-		i = slices.IndexFunc(sources, func(name string) bool { return strings.HasPrefix(strings.ToLower(name), "main.") })
+	return cmp.Or(mainAmong(s.Language, s.Files), sources[0])
+}
+
+// mainAmong returns the file whose name says that a program starts there, or "".
+func mainAmong(l *lang.Language, files map[string][]byte) string {
+	if _, ok := files[l.File]; ok {
+		return l.File
 	}
-	return sources[max(i, 0)]
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if l.Owns(name) && strings.HasPrefix(strings.ToLower(name), "main.") {
+			return name
+		}
+	}
+	return ""
 }
 
 func (s Source) mainClass() string {

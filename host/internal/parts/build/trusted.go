@@ -25,40 +25,57 @@ const (
 	trustedBuildTime = 5 * time.Minute
 )
 
-// Trusted builds the package's own program at name, and returns its command.
-// The program is a source file, an executable, or a folder of sources or with
-// the scripts build and run.
-func (b *Builder) Trusted(ctx context.Context, p *problem.Problem, name string, languages lang.Table) ([]string, error) {
-	files, err := p.ReadValidator(name)
-	if err != nil {
-		return nil, err
+// A TrustedProgram is a program of the jury's, ready to run.
+type TrustedProgram struct {
+	Command []string
+	// Dir holds its files. Its name changes whenever they, or the compiler, do.
+	Dir string
+}
+
+// TrustedSource reads the package's own program at name.
+func TrustedSource(tree problem.Tree, name string) (Source, error) {
+	files, err := tree.ReadValidator(name)
+	if tree.IsDir(name) {
+		return Source{Files: files}, err
 	}
-	_, hasBuild := files["build"]
-	_, hasRun := files["run"]
+	return Source{Files: files, Main: path.Base(name)}, err
+}
+
+// Trusted builds a program of the jury's. It is a source file, an executable, or
+// a folder of sources or with the scripts build and run.
+func (b *Builder) Trusted(ctx context.Context, s Source, limits problem.Limits, languages lang.Table) (TrustedProgram, error) {
+	_, hasBuild := s.Files["build"]
+	_, hasRun := s.Files["run"]
 	if hasBuild || hasRun {
-		return b.scripted(ctx, files, "run")
+		return b.scripted(ctx, s.Files, "run")
 	}
-	l, err := languages.Of(files)
-	mayStartItself := len(files) == 1 && (err != nil || l.Script)
-	if only := slices.Collect(maps.Keys(files)); mayStartItself && isExecutable(only[0], files[only[0]]) {
-		return b.scripted(ctx, files, only[0])
+	start, startFiles := s.Main, map[string][]byte{s.Main: s.Files[s.Main]}
+	if s.Main == "" {
+		startFiles = s.Files
+	}
+	if names := slices.Collect(maps.Keys(startFiles)); len(names) == 1 {
+		start = names[0]
+	}
+	l, err := languages.Of(startFiles)
+	if mayStartItself := start != "" && (err != nil || l.Script); mayStartItself && isExecutable(start, s.Files[start]) {
+		return b.scripted(ctx, s.Files, start)
 	}
 	if err != nil {
-		return nil, err
+		return TrustedProgram{}, err
 	}
+	s.Language = l
 	tools, err := l.Toolchain()
 	if err != nil {
-		return nil, err
+		return TrustedProgram{}, err
 	}
-	s := Source{Language: l, Files: files}
 	dir, err := b.Cache.Get(ctx, validatorsDir, []any{s, tools.Stamp}, func(dir string) error {
 		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(l.Compile) == 0 {
 			return err
 		}
-		return b.runIn(ctx, dir, s.expand(l.Compile, tools, p.Limits.CompileMemory))
+		return b.runIn(ctx, dir, s.expand(l.Compile, tools, limits.CompileMemory))
 	})
-	memory := p.Limits.ValidationMemory
-	return inDir(s.expand(reserveLess(l.Run, memory), tools, memory), dir), err
+	memory := limits.ValidationMemory
+	return TrustedProgram{Command: inDir(s.expand(reserveLess(l.Run, memory), tools, memory), dir), Dir: dir}, err
 }
 
 // reserveLess fills in the sizes that a runtime reserves at its start. A checker's limit counts
@@ -83,7 +100,7 @@ func isExecutable(name string, content []byte) bool {
 }
 
 // scripted makes every file executable, since archives and embedded packages lose that bit.
-func (b *Builder) scripted(ctx context.Context, files map[string][]byte, entry string) ([]string, error) {
+func (b *Builder) scripted(ctx context.Context, files map[string][]byte, entry string) (TrustedProgram, error) {
 	for _, name := range []string{"build", entry} {
 		if script := files[name]; isScript(script) { // as Windows saves it, a script cannot start
 			files[name] = bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
@@ -103,10 +120,7 @@ func (b *Builder) scripted(ctx context.Context, files map[string][]byte, entry s
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return commandFor(filepath.Join(dir, entry)), nil
+	return TrustedProgram{Command: commandFor(filepath.Join(dir, entry)), Dir: dir}, err
 }
 
 func isScript(content []byte) bool { return len(content) > 0 && bytes.IndexByte(content, 0) < 0 }

@@ -114,9 +114,9 @@ func (c *Catalog) load(ref string) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
-	if lacks := errors.Join(pkg.problem.Lacks...); lacks != nil {
+	if lacks := pkg.problem.Lacks.Err(); lacks != nil {
 		pkg.copy.remove()
-		return nil, broken(ref, lacks)
+		return nil, broken(ref, fmt.Errorf("%w\narbiter generate makes the tests that a package describes, and the answers that it lacks", lacks))
 	}
 	return c.newVersion(ref, pkg), nil
 }
@@ -128,11 +128,12 @@ func (c *Catalog) AcquireDraft(ref string) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
+	pkg.isDraft = true
 	return c.newVersion(ref, pkg), nil
 }
 
 func (c *Catalog) newVersion(ref string, pkg loadedPackage) *Version {
-	v := &Version{Problem: pkg.problem, ref: ref, copy: pkg.copy, catalog: c}
+	v := &Version{Problem: pkg.problem, Archive: pkg.archive, IsDraft: pkg.isDraft, ref: ref, copy: pkg.copy, catalog: c}
 	v.users.Store(1)
 	v.Attachment = c.attach(v)
 	c.mu.Lock()

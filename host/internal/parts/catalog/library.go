@@ -36,6 +36,8 @@ type Library struct {
 type loadedPackage struct {
 	problem *problem.Problem
 	copy    privateCopy
+	archive string
+	isDraft bool
 }
 
 // IsName reports whether ref is looked up by name, and is not a path.
@@ -47,8 +49,6 @@ func IsName(ref string) bool {
 func isArchive(name string) bool {
 	return slices.Contains(archiveExtensions, strings.ToLower(filepath.Ext(name)))
 }
-
-func isPackage(dir string) bool { return kattis.IsPackage(os.DirFS(dir)) }
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)
@@ -84,6 +84,11 @@ func (lib *Library) find(ref string) (loadedPackage, error) {
 		p, err := kattis.Load(ref, files, "")
 		return loadedPackage{problem: p}, err
 	}
+	for _, dir := range lib.Dirs { // last, so that a folder of someone's notes hides no problem
+		if path := filepath.Join(dir, ref); hasPlainTests(path) {
+			return lib.openPath(path)
+		}
+	}
 	return loadedPackage{}, unknownName(ref)
 }
 
@@ -94,7 +99,7 @@ func (lib *Library) bundled(name string) (fs.FS, bool) {
 
 func unknownName(name string) error {
 	switch {
-	case isPackage(name):
+	case isPackage(name), hasPlainTests(name):
 		return fmt.Errorf("%w %q; for the folder of that name, write ./%s", ErrNotFound, name, name)
 	case isFile(name):
 		return fmt.Errorf("%w %q: it is a file, and a problem's name such as anytour must come first", ErrNotFound, name)
@@ -122,7 +127,9 @@ func (lib *Library) openPath(path string) (loadedPackage, error) {
 	if !isArchive(name) {
 		return loadedPackage{}, errors.New("it is neither a folder nor a .zip or .kpp archive")
 	}
-	return lib.loadCopy(strings.TrimSuffix(name, filepath.Ext(name)), func(dir string) (string, error) { return unpack(path, dir) })
+	pkg, err := lib.loadCopy(strings.TrimSuffix(name, filepath.Ext(name)), func(dir string) (string, error) { return unpack(path, dir) })
+	pkg.archive = path
+	return pkg, err
 }
 
 // loadCopy loads what fill puts into a new temporary folder.
@@ -143,14 +150,6 @@ func (lib *Library) loadCopy(name string, fill func(dir string) (root string, er
 	return pkg, err
 }
 
-func loadFolder(name, dir string) (*problem.Problem, error) {
-	dir, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return nil, err
-	}
-	return kattis.Load(name, os.DirFS(dir), dir)
-}
-
 // names lists the problems that open finds by name, some perhaps twice.
 func (lib *Library) names() []string {
 	var names []string
@@ -167,7 +166,7 @@ func (lib *Library) names() []string {
 			case problem.IsIgnored(name):
 			case slices.Contains(archiveExtensions, filepath.Ext(name)):
 				names = append(names, strings.TrimSuffix(name, filepath.Ext(name)))
-			case isPackage(filepath.Join(dir, name)):
+			case isPackage(filepath.Join(dir, name)), hasPlainTests(filepath.Join(dir, name)):
 				names = append(names, name)
 			}
 		}

@@ -9,6 +9,8 @@ import (
 // A Version is a problem as it was when it was loaded. It is freed when its last user releases it.
 type Version struct {
 	*problem.Problem
+	Archive    string // the file that it was unpacked from, if any
+	IsDraft    bool   // it was loaded to be completed, and not to be judged on
 	Attachment Attachment
 
 	catalog *Catalog

@@ -62,7 +62,7 @@ func (b *Box) startLauncher() error {
 	}
 	l := &launcherProcess{}
 	s := setup{
-		Command: b.spec.Command, Keep: b.spec.Keep != "", KeepAll: b.spec.KeepAll, Limits: b.spec.Limits,
+		Command: b.spec.Command, Keep: b.spec.Keep != "", KeepAll: b.spec.KeepAll, KeepOnly: b.spec.KeepOnly, Limits: b.spec.Limits,
 		HasCgroup: b.mode.cgroups != "",
 	}
 	var err error

@@ -17,19 +17,23 @@ const maxKept = 1 << 30
 
 // pack sends the regular files of the working directory out of the sandbox.
 // A compiler thus never writes to the host's disk, and leaves no links there.
-func pack(w io.Writer, dir string, all bool) error {
+func (s *setup) pack(w io.Writer, dir string) error {
 	archive := tar.NewWriter(w)
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
+		case s.KeepOnly != "" && errors.Is(err, fs.ErrPermission): // the program's own doing
+			return nil
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && entry.Name()[0] == '.' && !all:
+		case entry.IsDir() && name != "." && (s.KeepOnly != "" || entry.Name()[0] == '.' && !s.KeepAll):
 			return fs.SkipDir
-		case !entry.Type().IsRegular():
+		case !entry.Type().IsRegular(), s.KeepOnly != "" && name != s.KeepOnly:
 			return nil
 		}
 		file, err := os.Open(dir + "/" + name)
-		if err != nil {
+		if s.KeepOnly != "" && errors.Is(err, fs.ErrPermission) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		defer file.Close()

@@ -136,7 +136,7 @@ func (s *setup) complete(r report, j job, c *cell) (report, error) {
 	if !r.Usage.Succeeded() {
 		r.Usage.HostLimit = hostLimitInTheWay(s.Limits, r.Usage)
 	} else if s.Keep {
-		return r, pack(j.keep, c.workDir, s.KeepAll)
+		return r, s.pack(j.keep, c.workDir)
 	}
 	return r, nil
 }

@@ -23,6 +23,7 @@ type setup struct {
 	Copy          []string // folders to fill it from
 	Folders       []folder // those that the program can write to, if it is confined
 	Keep, KeepAll bool
+	KeepOnly      string
 	Limits        Limits
 
 	Confined, HasCells, DropRoot, HasCgroup bool

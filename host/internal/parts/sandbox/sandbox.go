@@ -42,6 +42,7 @@ type Spec struct {
 	Writable bool     // it may write there, to a private copy
 	Keep     string   // if set, the folder that receives the working directory after a success
 	KeepAll  bool     // even the folders whose names start with a dot
+	KeepOnly string   // if set, nothing but the file of this name, if there is one
 
 	Limits Limits
 }

@@ -1,10 +1,16 @@
 package export
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
@@ -55,4 +61,44 @@ func (e *exporter) copyCase(c *problem.Case) error {
 		e.problem.CopyTo(c.Input, e.path(c.Input)),
 		e.problem.CopyTo(c.Answer, e.path(c.Answer)),
 	)
+}
+
+// unconvertible names what the two versions would judge differently, or returns "".
+func (e *exporter) unconvertible() string {
+	p := e.problem
+	switch {
+	case p.IsDir("include/default") && len(p.List("include")) > 1:
+		return "include/default beside a language's folder"
+	case decidesByItsOwnRule(p.Root) && !p.Scoring:
+		return "a grader that forgives a failed case"
+	}
+	return ""
+}
+
+func decidesByItsOwnRule(g *problem.Group) bool {
+	return g.Grader != "" || g.AcceptIfAny || g.Ignored || g.Verdict == problem.AlwaysAccept ||
+		slices.ContainsFunc(g.Items, func(item problem.Item) bool { return item.Group != nil && decidesByItsOwnRule(item.Group) })
+}
+
+// fillConstants writes out the constants wherever the export will not have them by name.
+func (e *exporter) fillConstants() error {
+	p := e.problem
+	if len(p.Constants) == 0 || e.keepsVersion() && !e.Legacy {
+		return nil
+	}
+	export := problem.Tree{Files: os.DirFS(e.dir)}
+	inTeX := regexp.MustCompile(`\\constant\{([\w.]+)\}`)
+	return export.Walk(".", func(name string, info fs.FileInfo) error {
+		if strings.HasPrefix(name, "attachments/") || strings.HasPrefix(name, "data/") && path.Ext(name) != ".yaml" {
+			return nil
+		}
+		text, err := os.ReadFile(e.path(name))
+		if path.Ext(name) == ".tex" {
+			text = inTeX.ReplaceAll(text, []byte("{{$1}}"))
+		}
+		if filled := p.Constants.Fill(text); err == nil && !bytes.Equal(filled, text) {
+			return os.WriteFile(e.path(name), filled, info.Mode())
+		}
+		return err
+	})
 }

@@ -43,7 +43,7 @@ func (e *exporter) fromLegacy(old mapping) (mapping, error) {
 
 func configFromLegacy(p *problem.Problem, old mapping) mapping {
 	limits := pick(old["limits"], commonLimits...)
-	limits["time_multipliers"] = mapping{"ac_to_time_limit": p.Limits.TimeMultiplier}
+	limits["time_multipliers"] = mapping{"ac_to_time_limit": p.Limits.TimeMultiplier, "time_limit_to_tle": p.Limits.TimeMargin}
 	if p.Limits.Time > 0 {
 		limits["time_limit"] = p.Limits.Time.Seconds()
 		limits["time_resolution"] = p.Limits.Time.Seconds()

@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arbiter/arbiter/host/internal/parts/format/plain"
+	"github.com/arbiter/arbiter/host/internal/parts/format/polygon"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/arbiter/arbiter/host/internal/base/scratch"
@@ -48,12 +51,20 @@ func (e *exporter) writePackage() error {
 		return err
 	}
 	err = errors.Join(
+		e.fillConstants(),
 		e.statementsToTeX(),
 		e.writeValidator(config),
 		e.completeKind(config),
 		e.applyDrivers(),
+		e.placeFlags(config),
 		e.writeYAML("problem.yaml", config),
 	)
+	for _, name := range e.problem.IgnoredFiles { // another judge may not ignore them
+		err = errors.Join(err, os.RemoveAll(e.path(name)))
+	}
+	if err == nil {
+		err = e.compareCases()
+	}
 	if err != nil {
 		return err
 	}
@@ -67,13 +78,21 @@ func hasPackageName(dir string) bool {
 
 // convert writes the package's files in the version that is asked for, and returns its problem.yaml.
 func (e *exporter) convert() (mapping, error) {
-	config := mapping{}
-	if err := yamlfile.Read(e.problem.Files, "problem.yaml", &config); err != nil {
+	switch e.problem.Format {
+	case polygon.Format:
+		return nil, fmt.Errorf("%s is a Polygon package, whose testlib programs a Kattis judge cannot run", e.problem.Name)
+	case plain.Format:
+		return e.fromPlain()
+	}
+	config, err := readYAML(e.problem.Files, "problem.yaml")
+	if err != nil {
 		return nil, err
 	}
-	switch {
+	switch feature := e.unconvertible(); {
 	case e.keepsVersion():
 		return config, e.problem.CopyAllExcept(e.dir, kattis.CheckerFile, "drivers", "output_validator", "output_validators")
+	case feature != "":
+		return nil, e.cannotConvert(feature)
 	case e.Legacy:
 		return e.toLegacy(config)
 	default:
@@ -95,6 +114,13 @@ func (e *exporter) write(name, content string, mode fs.FileMode) error {
 	return os.WriteFile(e.path(name), []byte(content), mode)
 }
 
+// readYAML is for files that the loader has accepted, repeated keys and all.
+func readYAML(files fs.FS, name string) (mapping, error) {
+	content := mapping{}
+	err := yamlfile.Read(files, name, &yamlfile.Forgiving{Value: &content, IsHarmless: func(string) bool { return true }})
+	return content, err
+}
+
 func (e *exporter) writeYAML(name string, content any) error {
 	text, err := yaml.Marshal(content)
 	if err != nil {
@@ -103,7 +129,10 @@ func (e *exporter) writeYAML(name string, content any) error {
 	return e.write(name, string(text), 0o644)
 }
 
-const validatorBuildScript = "#!/bin/sh\n# run is a finished executable. An archive may have lost its mode.\nchmod +x run\n"
+const validatorBuildScript = `#!/bin/sh
+# run is a finished executable. An archive may have lost its mode, which only its owner can set.
+[ -x run ] || { cp run run.new && chmod +x run.new && mv -f run.new run; }
+`
 
 // writeValidator makes the checker the package's own output validator.
 func (e *exporter) writeValidator(config mapping) error {

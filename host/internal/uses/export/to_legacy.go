@@ -38,6 +38,7 @@ func (e *exporter) toLegacy(old mapping) (mapping, error) {
 func configToLegacy(p *problem.Problem, old mapping) mapping {
 	limits := pick(old["limits"], commonLimits...)
 	limits["time_multiplier"] = p.Limits.TimeMultiplier
+	limits["time_safety_margin"] = p.Limits.TimeMargin
 
 	config := pick(old, "uuid", "license", "rights_owner")
 	config["name"] = p.Title
@@ -123,10 +124,8 @@ func (e *exporter) writeLegacyData() error {
 	settings := map[string]mapping{} // by folder
 	for _, c := range p.Cases {
 		dir := path.Dir(c.ID)
-		flags := legacyFlags(c)
-		earlier, seen := settings[dir]
-		differsInFolder := seen && !maps.Equal(earlier, flags)
-		if differsInFolder || len(c.ProgramArgs) > 0 || !survivesJoining(c.ValidatorArgs) {
+		flags := inputValidatorFlags(c)
+		if earlier, seen := settings[dir]; seen && !maps.Equal(earlier, flags) {
 			return e.cannotConvert("the arguments of " + c.ID)
 		}
 		settings[dir] = flags
@@ -150,11 +149,8 @@ func (e *exporter) writeLegacyData() error {
 	return nil
 }
 
-func legacyFlags(c *problem.Case) mapping {
+func inputValidatorFlags(c *problem.Case) mapping {
 	flags := mapping{}
-	if joined := strings.Join(c.ValidatorArgs, " "); joined != "" {
-		flags["output_validator_flags"] = joined
-	}
 	if joined := strings.Join(c.InputValidatorArgs[""], " "); joined != "" {
 		flags["input_validator_flags"] = joined
 	}

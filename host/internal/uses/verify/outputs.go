@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
@@ -57,12 +58,15 @@ func (v *verification) answers(ctx context.Context) error {
 	accepted := 0
 	var example *problem.Case
 	var text []byte
-	for _, c := range v.problem.Cases {
-		data, _ := c.Data() // the check reports a fault
-		r, err := v.check(ctx, c, data.Answer, false)
+	results, err := v.checkAnswers(ctx)
+	if err != nil {
+		return err
+	}
+	for i, c := range v.problem.Cases {
+		r := results[i]
 		switch {
-		case err != nil:
-			return err
+		case r.Verdict == "":
+			continue
 		case r.Verdict == result.JE:
 			v.report(Finding{Subject: c.Answer, Status: Failed, Message: r.Message, Result: &r})
 			return nil // the other cases would most likely say the same
@@ -71,7 +75,10 @@ func (v *verification) answers(ctx context.Context) error {
 			continue
 		}
 		accepted++
-		if len(text) == 0 && data.Answer.Size() < smallAnswer {
+		if len(text) > 0 {
+			continue
+		}
+		if data, _ := c.Data(); data.Answer.Size() < smallAnswer {
 			example = c
 			if text, err = io.ReadAll(data.Answer.Reader()); err != nil {
 				return err
@@ -85,6 +92,44 @@ func (v *verification) answers(ctx context.Context) error {
 		return v.probe(ctx, v.problem.Cases[0], nil)
 	}
 	return v.probe(ctx, example, text)
+}
+
+// checkAnswers judges the answers side by side. After a judge error, the later ones may have no result.
+func (v *verification) checkAnswers(ctx context.Context) ([]result.Result, error) {
+	cases := v.problem.Cases
+	results, times := make([]result.Result, len(cases)), make([]time.Duration, len(cases))
+	var hasFailed atomic.Bool
+	check := func(ctx context.Context, i int) (err error) {
+		data, _ := cases[i].Data() // the check reports a fault
+		began := time.Now()
+		results[i], err = v.check(ctx, cases[i], data.Answer, false)
+		times[i] = time.Since(began).Round(time.Millisecond)
+		if results[i].Verdict == result.JE {
+			hasFailed.Store(true)
+		}
+		return err
+	}
+	// The first check waits for the checker to be built, so it is timed at a second go.
+	if err := check(ctx, 0); err != nil {
+		return nil, err
+	}
+	err := v.inParallel(ctx, "answers", len(cases), func(ctx context.Context, i int) error {
+		if hasFailed.Load() {
+			return nil
+		}
+		return check(ctx, i)
+	})
+	if i := slices.Index(times, slices.Max(times)); !hasFailed.Load() {
+		v.slowestCheck = timing{time: times[i], who: "it", where: cases[i].ID}
+	}
+	return results, err
+}
+
+// checkerSpeed warns of a checker that needs more time than a solution gets. A limit of 0 is unknown.
+func (v *verification) checkerSpeed(limit time.Duration) {
+	if limit > 0 && v.slowestCheck.time > limit {
+		v.warn("checker", "%v, which is slower than the time limit of %v", v.slowestCheck, limit)
+	}
 }
 
 func (v *verification) probe(ctx context.Context, c *problem.Case, accepted []byte) error {

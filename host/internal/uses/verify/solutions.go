@@ -3,13 +3,18 @@ package verify
 import (
 	"context"
 	"fmt"
-	"slices"
+	"sync"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 )
+
+// A solutionReport is a solution's finding, and the times that bear on the limit.
+type solutionReport struct {
+	Finding
+	inTime, tooSlow []timing
+}
 
 // solutions runs the example solutions side by side, and reports them in order.
 func (v *verification) solutions(ctx context.Context) error {
@@ -18,14 +23,17 @@ func (v *verification) solutions(ctx context.Context) error {
 		return nil
 	}
 	solutions, err := p.Solutions()
-	if err != nil {
+	switch {
+	case err != nil:
 		v.report(Finding{Subject: "submissions", Status: Failed, Message: err.Error()})
 		return nil
-	}
-	if len(solutions) == 0 {
-		v.report(Finding{Subject: "submissions", Status: Warned, Message: "there are no example solutions"})
+	case len(solutions) == 0:
+		v.warn("submissions", "there are no example solutions")
+		v.checkerSpeed(p.Limits.Time)
 		return nil
 	}
+	v.idlePromises(solutions)
+	v.progress("time limit", 0, 1)
 	limit, err := v.judge.FreshTimeLimit(ctx, p)
 	if err != nil {
 		v.report(Finding{Subject: "time limit", Status: Failed, Message: err.Error()})
@@ -34,30 +42,49 @@ func (v *verification) solutions(ctx context.Context) error {
 	if p.Limits.Time == 0 {
 		v.report(Finding{Subject: "time limit", Status: Passed, Message: fmt.Sprintf("%v on this machine, as the package states none", limit)})
 	}
-	findings := make([]chan Finding, len(solutions))
-	turns := make(chan struct{}, v.judge.Cores())
-	for i := range findings {
-		findings[i] = make(chan Finding, 1)
+	v.checkerSpeed(limit)
+
+	reports := make([]chan solutionReport, len(solutions))
+	for i := range reports {
+		reports[i] = make(chan solutionReport, 1)
 	}
-	go func() {
-		for i, s := range solutions {
-			turns <- struct{}{}
-			go func() {
-				findings[i] <- v.solution(ctx, s, limit)
-				<-turns
-			}()
-		}
-	}()
-	for _, finding := range findings {
-		v.report(<-finding)
+	var running sync.WaitGroup
+	defer running.Wait()
+	running.Go(func() {
+		// It is not to stop early, since every report is waited for. After an interruption each comes at once.
+		_ = v.inParallel(context.WithoutCancel(ctx), "solutions", len(solutions), func(_ context.Context, i int) error {
+			reports[i] <- v.solution(ctx, solutions[i], limit)
+			return nil
+		})
+	})
+	var findings []Finding
+	var inTime, tooSlow []timing
+	for _, next := range reports {
+		r := <-next
+		v.report(r.Finding)
+		findings, inTime, tooSlow = append(findings, r.Finding), append(inTime, r.inTime...), append(tooSlow, r.tooSlow...)
 	}
+	v.margins(limit, inTime, tooSlow)
+	v.tabulate(findings)
 	return nil
 }
 
-func (v *verification) solution(ctx context.Context, s problem.Solution, limit time.Duration) Finding {
+func (v *verification) solution(ctx context.Context, s problem.Solution, limit time.Duration) solutionReport {
+	report := solutionReport{Finding: v.holdToPromises(ctx, s, limit)}
+	if report.Status == Passed {
+		mustBeInTime := func(test result.TestResult) bool { return s.BoundsTimeLimit(test.Case) }
+		if t := slowest(s, *report.Result, mustBeInTime); t.who != "" {
+			report.inTime = []timing{t}
+		}
+		report.tooSlow = v.timeTooSlow(ctx, s, limit)
+	}
+	return report
+}
+
+func (v *verification) holdToPromises(ctx context.Context, s problem.Solution, limit time.Duration) Finding {
 	f := Finding{Subject: s.Path, Status: Skipped}
 	if len(s.Promises) == 0 {
-		f.Message = "its folder promises no verdict"
+		f.Message = "nothing promises its verdict"
 		return f
 	}
 	began := time.Now()
@@ -74,23 +101,18 @@ func (v *verification) solution(ctx context.Context, s problem.Solution, limit t
 	v.judge.LogVerdict(ctx, v.problem, &r, s.Path, began)
 	f.Status = Failed
 	f.Result = &r
-	if r.Verdict == result.JE || r.Verdict == result.CE {
-		return f
-	}
 	if r.Case != "" {
 		f.Message = r.Case + ": " + r.Message
 	}
+	if r.Verdict == result.JE || r.Verdict == result.CE {
+		return f
+	}
 	for _, promise := range s.Promises {
-		if broken := v.breach(promise, r); broken != "" {
+		if broken := v.breach(s, promise, r); broken != "" {
 			f.Message = broken
 			return f
 		}
 	}
 	f.Status = Passed
-	slowest := slices.Max(append(judge.BoundingTimes(s, r), 0))
-	if multiplier := v.problem.Limits.TimeMultiplier; v.problem.Limits.Time > 0 && float64(slowest)*multiplier > float64(limit) {
-		f.Status = Warned
-		f.Message = fmt.Sprintf("it takes %v, so the time limit of %v is less than %v times that", slowest, limit, multiplier)
-	}
 	return f
 }

@@ -17,9 +17,10 @@ import (
 // findingsOf returns "subject: message" by status.
 func findingsOf(t *testing.T, j *judge.Judge, problem string) map[verify.Status][]string {
 	findings := map[verify.Status][]string{}
-	testenv.Must(t, verify.Problem(t.Context(), j, problem, func(f verify.Finding) {
+	_, err := verify.Problem(t.Context(), j, problem, verify.Observer{Finding: func(f verify.Finding) {
 		findings[f.Status] = append(findings[f.Status], f.Subject+": "+f.Message)
-	}))
+	}})
+	testenv.Must(t, err)
 	return findings
 }
 

@@ -25,6 +25,13 @@ type checkerConfig struct {
 }
 
 func (l *loader) readChecker() error {
+	if err := l.findChecker(); err != nil {
+		return err
+	}
+	return errors.Join(l.matchKindToChecker(), l.refuseDOMjudgeScripts())
+}
+
+func (l *loader) findChecker() error {
 	if !l.Exists(CheckerFile) {
 		if l.Exists("checker.yml") {
 			return errors.New("checker.yml must be named checker.yaml")
@@ -101,8 +108,8 @@ func (l *loader) pathFault(key, written string) string {
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 func (l *loader) findOutputValidator() error {
-	programs := l.List("output_validators")
-	if own := l.List("output_validator"); len(own) == 1 && l.IsDir(own[0]) {
+	programs := slices.DeleteFunc(l.list("output_validators"), isNoProgram)
+	if own := l.list("output_validator"); len(own) == 1 && (l.IsDir(own[0]) || len(l.List("output_validator")) > 1) {
 		programs = own
 	} else if len(own) > 0 {
 		programs = []string{"output_validator"}
@@ -114,10 +121,10 @@ func (l *loader) findOutputValidator() error {
 	case len(programs) == 0:
 		l.Checker.Plugin = problem.Tokens
 	case l.isLegacy() && !custom:
-		l.warn("%s is not used, because %s does not say validation: custom", programs[0], configFile)
+		l.Warn("%s is not used, because %s does not say validation: custom", programs[0], configFile)
 		l.Checker.Plugin = problem.Tokens
 	case len(programs) > 1:
-		return unsupported("output_validators", "more than one output validator")
+		return problem.Unsupported("output_validators", "more than one output validator")
 	default:
 		l.Checker = problem.Checker{Plugin: problem.Bridge, Program: programs[0], Protocol: "kattis"}
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
 )
@@ -15,19 +16,21 @@ const configFile, timeLimitFile = "problem.yaml", ".timelimit"
 
 // config is problem.yaml in either version of the format.
 type config struct {
-	Version          string         `yaml:"problem_format_version"`
-	Type             yamlfile.Words `yaml:"type"`
-	Name             any            `yaml:"name"`
-	UUID             string         `yaml:"uuid"`
-	Limits           limitsConfig   `yaml:"limits"`
-	Languages        yamlfile.Words `yaml:"languages"`
-	AllowFileWriting bool           `yaml:"allow_file_writing"`
-	Constants        map[string]any `yaml:"constants"`
-	Validation       yamlfile.Words `yaml:"validation"`
-	ValidatorFlags   yamlfile.Words `yaml:"validator_flags"`
-	Grading          gradingConfig  `yaml:"grading"`
-	OldScoring       gradingConfig  `yaml:"scoring"`
-	Other            map[string]any `yaml:",inline"`
+	Version          string              `yaml:"problem_format_version"`
+	Type             yamlfile.Words      `yaml:"type"`
+	Name             any                 `yaml:"name"`
+	UUID             any                 `yaml:"uuid"`
+	Limits           limitsConfig        `yaml:"limits"`
+	Languages        yamlfile.Words      `yaml:"languages"`
+	AllowFileWriting bool                `yaml:"allow_file_writing"`
+	Constants        map[string]constant `yaml:"constants"`
+	Validation       yamlfile.Words      `yaml:"validation"`
+	ValidatorFlags   yamlfile.Words      `yaml:"validator_flags"`
+	MisplacedFlags   yamlfile.Words      `yaml:"output_validator_flags"`
+	MisplacedArgs    yamlfile.Words      `yaml:"output_validator_args"`
+	Grading          gradingConfig       `yaml:"grading"`
+	OldScoring       gradingConfig       `yaml:"scoring"`
+	Other            map[string]any      `yaml:",inline"`
 }
 
 type gradingConfig struct {
@@ -40,12 +43,15 @@ type limitsConfig struct {
 	Numbers     map[string]float64 `yaml:",inline"`
 }
 
-// descriptiveKeys are those of problem.yaml that have no bearing on judging.
-var descriptiveKeys = []string{"version", "credits", "author", "source", "source_url", "license", "rights_owner", "embargo_until", "keywords"}
+// descriptiveKeys have no bearing on judging.
+var descriptiveKeys = []string{
+	"name", "uuid", "version", "credits", "author", "source", "source_url", "license", "rights_owner", "embargo_until", "keywords",
+	"description", "hint",
+}
 
 func (l *loader) readConfig() error {
 	c := &l.config
-	if err := yamlfile.Read(l.Files, configFile, c); errors.Is(err, fs.ErrNotExist) {
+	if err := l.readYAML(configFile, c); errors.Is(err, fs.ErrNotExist) {
 		return errors.New("it has no problem.yaml")
 	} else if err != nil {
 		return err
@@ -55,15 +61,15 @@ func (l *loader) readConfig() error {
 		l.Format = Legacy
 	case "2025-09", "2025-09-draft", "2023-07", "2023-07-draft":
 		l.Format = Current
-		if c.Name == nil || c.UUID == "" {
-			l.warn("%s: name and uuid are required", configFile)
+		if c.Name == nil || c.UUID == nil {
+			l.Warn("%s: name and uuid are required", configFile)
 		}
 	default:
 		return fmt.Errorf("%s: problem_format_version %q is not legacy or 2025-09", configFile, c.Version)
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Other)) {
 		if !slices.Contains(descriptiveKeys, key) {
-			l.warn("%s: unknown key %q", configFile, key)
+			l.Warn("%s: unknown key %q", configFile, key)
 		}
 	}
 	l.Title = cmp.Or(title(c.Name), l.Name)
@@ -74,7 +80,24 @@ func (l *loader) readConfig() error {
 	if !slices.Contains(c.Languages, "all") {
 		l.Languages = c.Languages
 	}
-	return errors.Join(l.readKind(), l.readLimits())
+	if misplaced := slices.Concat(c.MisplacedFlags, c.MisplacedArgs); len(misplaced) > 0 {
+		l.Warn("%s: the output validator's flags are used, but other judges look for them under validator_flags or in data/", configFile)
+		c.ValidatorFlags = append(c.ValidatorFlags, misplaced...)
+	}
+	l.Constants = flatten(c.Constants)
+	return nil
+}
+
+// readYAML reads a file of settings. It forgives a repeated key where that cannot change a verdict.
+func (l *loader) readYAML(name string, v any) error {
+	forgiving := yamlfile.Forgiving{Value: v, IsHarmless: func(key string) bool {
+		return slices.Contains(descriptiveKeys, key) || strings.HasPrefix(key, "input_validator_") || strings.Contains(key, "_visualizer_")
+	}}
+	err := yamlfile.ReadEdited(l.Files, name, &forgiving, l.Constants.Fill)
+	for _, key := range forgiving.Repeated {
+		l.Warn("%s: the key %q is repeated, and the last counts", name, key)
+	}
+	return err
 }
 
 func title(name any) string {

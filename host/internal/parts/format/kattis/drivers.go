@@ -3,7 +3,9 @@ package kattis
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -56,11 +58,19 @@ func (l *loader) readDrivers(language string) ([]problem.Driver, error) {
 	return drivers, nil
 }
 
+// readIncludes lays the files of a language over those of all languages.
 func (l *loader) readIncludes(language string) (map[string][]byte, error) {
-	for _, dir := range []string{"include/" + language, "include/default"} {
-		if l.IsDir(dir) {
-			return l.ReadProgram(dir)
-		}
+	dirs := []string{"include/default", "include/" + language}
+	if !l.isLegacy() && l.IsDir(dirs[1]) { // 2025-09 takes one or the other
+		dirs = dirs[1:]
 	}
-	return nil, nil
+	included := map[string][]byte{}
+	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return !l.IsDir(dir) }) {
+		files, err := l.ReadProgram(dir)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(included, files)
+	}
+	return included, nil
 }

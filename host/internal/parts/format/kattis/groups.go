@@ -19,14 +19,19 @@ func (l *loader) arrange(root *folder) (*problem.Group, error) {
 	case !l.Scoring && root.anywhere((*folder).hasScoringKeys):
 		return nil, fmt.Errorf("data: max_score, score_aggregation and require_pass need type: scoring in %s", configFile)
 	case usesLegacyGrader && root.anywhere((*folder).hasScoringKeys),
-		!usesLegacyGrader && l.Scoring && root.anywhere((*folder).hasGraderKeys):
+		!usesLegacyGrader && l.Scoring && root.anywhere((*folder).hasGraderKeys),
+		!usesLegacyGrader && root.anywhere(func(f *folder) bool { return f.settings.Grading == "custom" }):
 		return nil, fmt.Errorf("data: the groups mix the scoring keys of %s with those of %s", legacyGroupFile, groupFile)
 	case usesLegacyGrader:
 		return l.legacyGroup(root)
 	case l.Scoring:
-		return scoredRoot(root.folders[0], root.folders[1])
+		return l.scoredRoot(root.folders[0], root.folders[1])
 	}
-	return &problem.Group{MaxScore: 1, Aggregate: problem.Min, StopOnReject: true, Verdict: problem.FirstError, Items: items(root.allCases(), problem.RefuseScore)}, nil
+	cases := root.allCases()
+	for _, c := range cases {
+		c.OwnScore = problem.RefuseScore
+	}
+	return problem.PassFailGroup(cases), nil
 }
 
 func (f *folder) hasLegacyFile() bool { return path.Base(f.file) == legacyGroupFile }
@@ -38,7 +43,7 @@ func (f *folder) hasScoringKeys() bool {
 
 // hasGraderKeys looks for the keys of the legacy grader.
 func (f *folder) hasGraderKeys() bool {
-	return f.settings.OnReject != "" || f.settings.AcceptScore != "" || len(f.settings.GraderFlags) > 0
+	return f.settings.OnReject != "" || f.settings.AcceptScore != "" || len(f.settings.GraderFlags) > 0 || f.settings.Grading != ""
 }
 
 func (f *folder) anywhere(holds func(*folder) bool) bool {
@@ -55,7 +60,7 @@ func items(cases []*problem.Case, rule problem.ScoreRule) []problem.Item {
 }
 
 // scoredRoot follows 2025-09: samples run but earn nothing, and the score is that of secret.
-func scoredRoot(sample, secret *folder) (*problem.Group, error) {
+func (l *loader) scoredRoot(sample, secret *folder) (*problem.Group, error) {
 	samples := &problem.Group{ID: sample.id, Aggregate: problem.PassFail, Verdict: problem.FirstError, Ignored: true, Items: items(sample.allCases(), problem.IgnoreScore)}
 	scored, err := scoredGroup(secret, "100", problem.Sum)
 	if err != nil {
@@ -66,7 +71,7 @@ func scoredRoot(sample, secret *folder) (*problem.Group, error) {
 		if len(secret.cases) > 0 {
 			return nil, fmt.Errorf("data/secret holds both groups and cases of its own, such as %s", secret.cases[0].Input)
 		}
-		if scored.Items, err = subgroups(secret, scored, earlier); err != nil {
+		if scored.Items, err = l.subgroups(secret, scored, earlier); err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +79,7 @@ func scoredRoot(sample, secret *folder) (*problem.Group, error) {
 	return root, checkRequires(secret, earlier)
 }
 
-func subgroups(secret *folder, parent *problem.Group, earlier []string) ([]problem.Item, error) {
+func (l *loader) subgroups(secret *folder, parent *problem.Group, earlier []string) ([]problem.Item, error) {
 	var groups []problem.Item
 	total := 0.0
 	for _, f := range secret.folders {
@@ -84,15 +89,16 @@ func subgroups(secret *folder, parent *problem.Group, earlier []string) ([]probl
 			return nil, fmt.Errorf("data/%s has no %s, although the folders beside it are groups", f.id, groupFile)
 		case err != nil:
 			return nil, err
-		case len(g.Items) == 0:
-			return nil, fmt.Errorf("data/%s holds no test case", f.id)
 		case math.IsInf(g.MaxScore, 1) && !math.IsInf(parent.MaxScore, 1):
 			return nil, fmt.Errorf("%s: max_score is needed, since that of secret is bounded", f.file)
 		case f.anywhere(func(below *folder) bool { return below != f && below.file != "" }):
-			return nil, unsupported(f.file, "a group inside a group")
+			return nil, problem.Unsupported(f.file, "a group inside a group")
 		}
 		if err := checkRequires(f, earlier); err != nil {
 			return nil, err
+		}
+		if len(g.Items) == 0 {
+			l.Lacks.Add(fmt.Errorf("data/%s holds no test case", f.id))
 		}
 		groups = append(groups, problem.Item{Group: g})
 		earlier = append(earlier, f.id)

@@ -3,11 +3,10 @@
 // [Load] reads problem.yaml, finds the checker, reads the folders under data/,
 // and arranges them into the groups that are scored. Real packages bend the
 // rules, so what cannot change a verdict is a warning. What would change one and
-// is not supported is refused by name.
+// is not supported is refused by name, with all other faults of the package.
 package kattis
 
 import (
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -23,8 +22,8 @@ const (
 )
 
 var policies = map[string]problem.Policy{
-	Legacy:  {WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true},
-	Current: {AllWritesAreOutput: true, PromisesCoverAllCases: true},
+	Legacy:  {WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true, RejectionsMayScore: true},
+	Current: {AllWritesAreOutput: true, PromisesCoverAllCases: true, ValidatorSeesSubmission: true},
 }
 
 // forReaders are the folders that no result depends on.
@@ -32,7 +31,10 @@ var forReaders = []string{"statement", "problem_statement", "attachments", "solu
 
 type loader struct {
 	*problem.Problem
-	config config
+	config    config
+	faults    problem.Faults
+	isNoted   map[string]bool // the IgnoredFiles
+	isEndless bool            // links under data/ form a circle, so reading on would only repeat that fault
 }
 
 // IsPackage reports whether files has the format's problem.yaml at its top.
@@ -44,29 +46,51 @@ func IsPackage(files fs.FS) bool {
 // Load reads the package in files. dir is where that is on disk, if anywhere.
 func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 	tree := problem.Tree{Files: files, Dir: dir, Hidden: []string{timeLimitFile}}
-	l := &loader{Problem: &problem.Problem{Name: name, Tree: tree}}
-	for _, step := range []func() error{l.CheckLinks, l.readConfig, l.readChecker, l.matchKindToChecker, l.readTests, l.readSamples} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	l := &loader{Problem: problem.New(name, "", tree), isNoted: map[string]bool{}}
+	badLinks, err := l.HideBadLinks()
+	if err != nil {
+		return nil, err
+	}
+	configErr := l.readConfig()
+	if configErr == nil { // otherwise the version, on which all else depends, is unknown
+		l.faults.Add(l.readKind(), l.readLimits(), l.readChecker())
+		l.readTests()
+		l.faults.Add(l.readSamples())
+	}
+	if err := l.refusal(badLinks, configErr); err != nil {
+		return nil, err
 	}
 	l.Statement = l.findStatement()
-	l.InputValidators = slices.Concat(l.List("input_validators"), l.List("input_format_validators"))
-	l.Solutions = l.readSolutions
+	l.InputValidators = slices.DeleteFunc(slices.Concat(l.list("input_validators"), l.list("input_format_validators")), isNoProgram)
+	solutions := l.listSolutions()
+	l.warnOfIdlePatterns(solutions)
+	l.Solutions = func() ([]problem.Solution, error) { return l.readSolutions(solutions) }
 	l.Drivers = l.readDrivers
 	l.Includes = l.readIncludes
+	l.Recipe = l.readRecipe
+	l.NewCase = func(id string) *problem.Case { return l.planner().plan(id) }
 	l.Digest = memo.Func(l.digest)
 	return l.Problem, nil
 }
 
 func (l *loader) isLegacy() bool { return l.Format == Legacy }
 
-func (l *loader) warn(format string, args ...any) {
-	l.Warnings = append(l.Warnings, fmt.Sprintf(format, args...))
-}
-
-func unsupported(file, feature string) error {
-	return fmt.Errorf("%s: %s is not supported, so arbiter will not judge this problem", file, feature)
+// refusal lists all that is wrong with the package, or is nil.
+func (l *loader) refusal(badLinks []problem.BadLink, configErr error) error {
+	var all problem.Faults
+	for _, link := range badLinks {
+		if l.bearsOnVerdicts(link.Name) {
+			all.Add(link)
+		} else {
+			l.Warn("%v, and is not followed", link)
+		}
+	}
+	all.Add(configErr)
+	all.Add(l.faults...)
+	if len(all) > 0 {
+		all.Add(l.Lacks...)
+	}
+	return all.Err()
 }
 
 // findStatement prefers English to other languages, and Markdown to TeX to PDF.

@@ -73,11 +73,9 @@ func TestFaultsAreNamed(t *testing.T) {
 
 		// What is not supported is refused, and never misjudged.
 		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "objective: min"},
-		{testenv.Files{"problem.yaml": current + "constants: {n: 1}"}, "constants"},
 		{testenv.Files{"problem.yaml": "type: scoring\ngrading: {accept_score: 5}"}, "grading.accept_score"},
 		{testenv.Files{"static_validator/v.py": ""}, "static validator"},
-		{testenv.Files{"data/testdata.yaml": "grading: custom"}, "custom grader"},
-		{testenv.Files{"data/secret/1.files/a": ""}, ".files"},
+		{testenv.Files{"data/testdata.yaml": "grading: custom"}, "graders must hold one program"},
 		{testenv.Files{"problem.yaml": "validation: custom", "output_validators/a.py": "", "output_validators/b.py": ""}, "more than one"},
 	} {
 		t.Run(c.says, func(t *testing.T) {
@@ -120,9 +118,9 @@ func TestEachVersionSetsItsPolicy(t *testing.T) {
 		config string
 		want   problem.Policy
 	}{
-		"legacy":               {"", problem.Policy{WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true}},
-		"2025-09":              {current, problem.Policy{AllWritesAreOutput: true, PromisesCoverAllCases: true}},
-		"2025-09 with writing": {current + "allow_file_writing: true", problem.Policy{WritableFolder: true, AllWritesAreOutput: true, PromisesCoverAllCases: true}},
+		"legacy":               {"", problem.Policy{WritableFolder: true, NegativeScores: true, AcceptNeedsMaxScore: true, RejectionsMayScore: true}},
+		"2025-09":              {current, problem.Policy{AllWritesAreOutput: true, PromisesCoverAllCases: true, ValidatorSeesSubmission: true}},
+		"2025-09 with writing": {current + "allow_file_writing: true", problem.Policy{WritableFolder: true, AllWritesAreOutput: true, PromisesCoverAllCases: true, ValidatorSeesSubmission: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, err := load(testenv.Folder(t, testenv.Sum, testenv.Files{"problem.yaml": c.config}))

@@ -2,6 +2,7 @@ package kattis
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,19 +13,20 @@ import (
 // readKind reads what problem.yaml says of the way the problem is judged.
 func (l *loader) readKind() error {
 	c := &l.config
+	var faults problem.Faults
 	for _, kind := range c.Type {
 		if !slices.Contains([]string{"pass-fail", "scoring", "submit-answer", "interactive", "multi-pass"}, kind) {
-			return fmt.Errorf("%s: unknown type %q", configFile, kind)
+			faults.Add(fmt.Errorf("%s: unknown type %q", configFile, kind))
 		}
 	}
 	for _, mode := range c.Validation {
 		if !slices.Contains([]string{"default", "custom", "score", "interactive", "multi-pass"}, mode) {
-			return fmt.Errorf("%s: unknown validation %q", configFile, mode)
+			faults.Add(fmt.Errorf("%s: unknown validation %q", configFile, mode))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Grading.Other)) {
 		if key != "show_test_data_groups" && l.isLegacy() { // old packages set the grader's defaults here
-			return unsupported(configFile, "grading."+key+", which belongs in data/testdata.yaml,")
+			faults.Add(problem.Unsupported(configFile, "grading."+key+", which belongs in data/testdata.yaml,"))
 		}
 	}
 	kinds := slices.Concat(c.Type, c.Validation)
@@ -32,17 +34,16 @@ func (l *loader) readKind() error {
 	l.SubmitAnswer = slices.Contains(kinds, "submit-answer")
 	l.Interactive = slices.Contains(kinds, "interactive")
 	l.MultiPass = slices.Contains(kinds, "multi-pass")
-	switch objective := cmp.Or(c.Grading.Objective, c.OldScoring.Objective, "max"); {
-	case l.Scoring && slices.Contains(c.Type, "pass-fail"):
-		return fmt.Errorf("%s: the type cannot be both pass-fail and scoring", configFile)
-	case objective != "max":
-		return unsupported(configFile, "objective: "+objective)
-	case len(c.Constants) > 0:
-		return unsupported(configFile, "the key constants")
-	case l.Exists("static_validator"):
-		return unsupported("static_validator", "a static validator")
+	if l.Scoring && slices.Contains(c.Type, "pass-fail") {
+		faults.Add(fmt.Errorf("%s: the type cannot be both pass-fail and scoring", configFile))
 	}
-	return nil
+	if objective := cmp.Or(c.Grading.Objective, c.OldScoring.Objective, "max"); objective != "max" && l.Scoring {
+		faults.Add(problem.Unsupported(configFile, "objective: "+objective))
+	}
+	if l.Exists("static_validator") {
+		faults.Add(problem.Unsupported("static_validator", "a static validator"))
+	}
+	return errors.Join(faults...)
 }
 
 // matchKindToChecker refuses an interactive or multi-pass problem that its checker cannot judge.
@@ -63,7 +64,7 @@ func (l *loader) matchKindToChecker() error {
 	case c.Plugin == problem.Tokens:
 		return fmt.Errorf("%s: the problem is interactive, but the plugin %s only compares outputs", CheckerFile, c.Plugin)
 	case c.Protocol == "cms":
-		return unsupported(CheckerFile, "an interactive problem with protocol: cms")
+		return problem.Unsupported(CheckerFile, "an interactive problem with protocol: cms")
 	case c.Protocol == "testlib" && c.Interactor == "":
 		return fmt.Errorf("%s: the problem is interactive, so protocol: testlib needs interactor: FILE beside program", CheckerFile)
 	}

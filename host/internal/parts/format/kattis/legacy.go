@@ -11,14 +11,14 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
-// legacyGroup follows the legacy format's default grader. Every folder is a group.
+// legacyGroup follows the legacy format, in which every folder is a group.
 func (l *loader) legacyGroup(f *folder) (*problem.Group, error) {
 	s := f.settings
 	g := &problem.Group{ID: f.id, Aggregate: problem.Sum, Verdict: problem.WorstError, StopOnReject: s.OnReject != "continue"}
 	if !slices.Contains([]string{"", "break", "continue"}, s.OnReject) {
 		return nil, fmt.Errorf("%s: on_reject %q is not break or continue", f.file, s.OnReject)
 	}
-	if err := applyGraderFlags(g, s.GraderFlags); err != nil {
+	if err := l.chooseGrader(g, s); err != nil {
 		return nil, fmt.Errorf("%s: %w", f.file, err)
 	}
 	scores, err := s.legacyScores()
@@ -42,13 +42,16 @@ func (l *loader) legacyGroup(f *folder) (*problem.Group, error) {
 		if err != nil {
 			return nil, err
 		}
-		sub.Ignored = child.id == "sample" && slices.Contains(s.GraderFlags, "ignore_sample")
+		sub.Ignored = child.id == "sample" && g.Grader == "" && slices.Contains(s.GraderFlags, "ignore_sample")
 		if len(sub.Items) > 0 {
 			g.Items = append(g.Items, problem.Item{Group: sub})
 		}
 	}
 	slices.SortStableFunc(g.Items, func(a, b problem.Item) int { return cmp.Compare(a.ID(), b.ID()) })
 	g.MaxScore = min(bestScore(g), scores.highest)
+	if l.Scoring && len(s.Range) > 0 {
+		g.Range = &[2]float64{scores.lowest, scores.highest}
+	}
 	if !l.Scoring {
 		g.Aggregate = problem.Min
 		g.MaxScore = 1
@@ -62,13 +65,13 @@ func (l *loader) validatorGivesScores() bool {
 	return l.Scoring && (isImplied || slices.Contains(l.config.Validation, "score"))
 }
 
-// legacyScores are accept_score, reject_score and the upper end of range.
-type legacyScores struct{ accept, reject, highest float64 }
+// legacyScores are accept_score, reject_score and the ends of range.
+type legacyScores struct{ accept, reject, lowest, highest float64 }
 
 func (s settings) legacyScores() (legacyScores, error) {
-	highest := "inf"
+	lowest, highest := "-inf", "inf"
 	if len(s.Range) == 2 {
-		highest = s.Range[1]
+		lowest, highest = s.Range[0], s.Range[1]
 	} else if len(s.Range) != 0 {
 		return legacyScores{}, errors.New("range needs two numbers")
 	}
@@ -80,6 +83,7 @@ func (s settings) legacyScores() (legacyScores, error) {
 	}{
 		{cmp.Or(s.AcceptScore, "1"), &scores.accept, false},
 		{cmp.Or(s.RejectScore, "0"), &scores.reject, false},
+		{lowest, &scores.lowest, true},
 		{highest, &scores.highest, true},
 	} {
 		value, err := strconv.ParseFloat(field.text, 64)
@@ -90,6 +94,21 @@ func (s settings) legacyScores() (legacyScores, error) {
 		*field.value = value
 	}
 	return scores, nil
+}
+
+func (l *loader) chooseGrader(g *problem.Group, s settings) error {
+	switch s.Grading {
+	case "", "default":
+		return applyGraderFlags(g, s.GraderFlags)
+	case "custom":
+		graders := l.list("graders")
+		if len(graders) != 1 {
+			return fmt.Errorf("grading is custom, so graders must hold one program, and it holds %d", len(graders))
+		}
+		g.Grader, g.GraderArgs = graders[0], s.GraderFlags
+		return nil
+	}
+	return fmt.Errorf("grading %q is not default or custom", s.Grading)
 }
 
 func applyGraderFlags(g *problem.Group, flags []string) error {
@@ -113,6 +132,9 @@ func applyGraderFlags(g *problem.Group, flags []string) error {
 
 // bestScore is what a submission gets that has the most on every item.
 func bestScore(g *problem.Group) float64 {
+	if g.Grader != "" { // only its range can tell
+		return math.Inf(1)
+	}
 	var best []float64
 	for _, item := range g.Items {
 		if item.Case != nil {

@@ -37,7 +37,7 @@ func (l *loader) readSamples() error {
 		if sample := l.sample(id); sample != (problem.Sample{ID: id}) {
 			l.Samples = append(l.Samples, sample)
 		} else {
-			l.warn("data/%s.in is not shown, because it is for the interactor alone; add %s.interaction", id, path.Base(id))
+			l.Warn("data/%s.in is not shown, because it is for the interactor alone; add %s.interaction", id, path.Base(id))
 		}
 	}
 	return nil

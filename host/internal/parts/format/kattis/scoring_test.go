@@ -48,13 +48,13 @@ func TestSettingsGiveScores(t *testing.T) {
 			}
 			p, err := load(testenv.Folder(t, files))
 			testenv.Must(t, err)
-			r, err := grade.Submission(p, false, func(c *problem.Case) (result.TestResult, error) {
+			r, err := grade.Submission(p, false, grade.Sources{Case: func(c *problem.Case) (result.TestResult, error) {
 				verdict := checker.Reject("wrong", "wrong")
 				if files[c.Answer] == "1" {
 					verdict = checker.Accept("right")
 				}
 				return result.TestResult{Result: grade.Case(p, c, verdict)}, nil
-			})
+			}})
 			testenv.Must(t, err)
 			if got := fmt.Sprintf("%s %v/%v after %d", r.Verdict, *r.Score, *r.MaxScore, len(r.Tests)); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
 const (
@@ -25,7 +26,7 @@ type settings struct {
 	InputValidatorArgs   validatorArgs  `yaml:"input_validator_args"`
 	InputValidatorFlags  validatorArgs  `yaml:"input_validator_flags"`
 	FullFeedback         *bool          `yaml:"full_feedback"`
-	Description          string         `yaml:"description"`
+	Description          any            `yaml:"description"`
 
 	MaxScore         string         `yaml:"max_score"`
 	ScoreAggregation string         `yaml:"score_aggregation"`
@@ -66,43 +67,75 @@ func (v *validatorArgs) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-func (l *loader) readSettings(f *folder, inherited settings) (err error) {
+func (l *loader) readSettings(f *folder, inherited settings) {
 	// A group's score is its own. All else is inherited.
 	inherited.MaxScore = ""
 	inherited.ScoreAggregation = ""
 	inherited.RequirePass = nil
-	inherited.Description = ""
+	inherited.Description = nil
 	f.settings = inherited
 	for _, name := range []string{legacyGroupFile, groupFile} {
-		name = path.Join("data", f.id, name)
-		if l.Exists(name) && err == nil {
+		if name = path.Join("data", f.id, name); l.Exists(name) {
 			f.file = name
-			f.settings, err = l.overlay(f.settings, name)
+			f.settings = l.overlay(f.settings, name)
 		}
 	}
-	return err
 }
 
 // overlay returns s with the keys of the file name in place of its own.
-func (l *loader) overlay(s settings, name string) (settings, error) {
+func (l *loader) overlay(s settings, name string) settings {
 	s.Other = nil
 	if s.FullFeedback != nil {
 		s.FullFeedback = new(*s.FullFeedback) // the decoder writes through a pointer
 	}
-	if err := yamlfile.Read(l.Files, name, &s); err != nil {
-		return s, err
-	}
-	if s.Grading != "" && s.Grading != "default" {
-		return s, unsupported(name, "a custom grader (grading: "+s.Grading+")")
-	}
+	l.faults.Add(l.readYAML(name, &s))
 	for _, key := range slices.Sorted(maps.Keys(s.Other)) {
-		switch key {
-		case "hint", "input_visualizer_args", "output_visualizer_args":
-		case "static_validation_score", "static_validator_args", "static_validation":
-			return s, unsupported(name, "a static validator ("+key+")")
-		default: // every other key here bears on verdicts or scores
-			return s, fmt.Errorf("%s: unknown key %q", name, key)
+		switch {
+		case slices.Contains(descriptiveKeys, key), strings.Contains(key, "visualizer"):
+		case strings.HasPrefix(key, "static_validat"):
+			l.faults.Add(problem.Unsupported(name, "a static validator ("+key+")"))
+		default: // it may be a misspelling of one that bears on verdicts or scores
+			l.faults.Add(fmt.Errorf("%s: unknown key %q", name, key))
 		}
 	}
-	return s, nil
+	return s
+}
+
+// outputValidatorArgs are those of problem.yaml, and then those of the case's settings.
+func (l *loader) outputValidatorArgs(s settings) []string {
+	args := slices.Concat(l.config.ValidatorFlags, s.OutputValidatorArgs)
+	for _, name := range slices.Sorted(maps.Keys(s.OutputValidatorFlags)) { // there is one validator at most
+		args = append(args, s.OutputValidatorFlags[name]...)
+	}
+	if l.isLegacy() && l.Checker.Plugin == problem.Tokens {
+		return lastTolerances(args)
+	}
+	return args
+}
+
+// lastTolerances settles a tolerance that is given twice. The legacy format lets the last win, and 2025-09 forbids it.
+func lastTolerances(args []string) []string {
+	const absolute, relative = "float_absolute_tolerance", "float_relative_tolerance"
+	sets := map[string][]string{"float_tolerance": {absolute, relative}, absolute: {absolute}, relative: {relative}}
+	var settled []string
+	values, given := map[string]string{}, 0
+	for i := 0; i < len(args); i++ {
+		flag := args[i]
+		if sets[flag] == nil || i+1 == len(args) {
+			settled = append(settled, flag)
+			continue
+		}
+		i++
+		for _, tolerance := range sets[flag] {
+			values[tolerance] = args[i]
+			given++
+		}
+	}
+	if given == len(values) {
+		return args
+	}
+	for _, tolerance := range slices.Sorted(maps.Keys(values)) {
+		settled = append(settled, tolerance, values[tolerance])
+	}
+	return settled
 }

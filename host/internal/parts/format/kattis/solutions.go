@@ -28,13 +28,21 @@ type promiseConfig struct {
 	overall string // only a folder can promise a verdict of the whole
 }
 
-// about returns the promise for the cases that match a pattern, or for all if that is empty.
-func (c promiseConfig) about(cases string) problem.Promise {
-	mustBeInTime := len(c.Permitted) > 0 && !slices.Contains(c.Permitted, "TLE")
-	return problem.Promise{
+// about returns the promises for the cases that match a pattern, or for all if that is empty.
+func (c promiseConfig) about(cases string) []problem.Promise {
+	isUsed := c.UseForTimeLimit != "false"
+	promises := []problem.Promise{{
 		Cases: cases, Permitted: c.Permitted, Required: c.Required, Overall: c.overall, Score: c.Score, Message: c.Message,
-		BoundsTimeLimit: c.UseForTimeLimit == "lower" || mustBeInTime && c.UseForTimeLimit != "false",
+		BoundsTimeLimit:  isUsed && len(c.Permitted) > 0 && !slices.Contains(c.Permitted, "TLE"),
+		ExceedsTimeLimit: isUsed && slices.Equal(c.Required, []string{"TLE"}),
+	}}
+	switch c.UseForTimeLimit {
+	case "lower":
+		return append(promises, problem.Promise{Cases: cases, Permitted: []string{"AC", "WA", "RTE"}, BoundsTimeLimit: true})
+	case "upper":
+		return append(promises, problem.Promise{Cases: cases, Required: []string{"TLE"}, ExceedsTimeLimit: true})
 	}
+	return promises
 }
 
 // An interval is the least and the most, or empty. One number stands for both.
@@ -82,8 +90,17 @@ type solutionConfig struct {
 	ByCases       map[string]promiseConfig `yaml:",inline"`
 }
 
-// readSolutions returns the programs under submissions/.
-func (l *loader) readSolutions() ([]problem.Solution, error) {
+// listSolutions returns the paths of the programs under submissions/.
+func (l *loader) listSolutions() []string {
+	var programs []string
+	for _, folder := range l.list("submissions") {
+		programs = append(programs, l.list(folder)...)
+	}
+	return slices.DeleteFunc(programs, isNoProgram)
+}
+
+// readSolutions gives the programs their promises.
+func (l *loader) readSolutions(programs []string) ([]problem.Solution, error) {
 	var configs map[string]solutionConfig
 	if err := yamlfile.Read(l.Files, solutionsFile, &configs); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -102,32 +119,46 @@ func (l *loader) readSolutions() ([]problem.Solution, error) {
 		}
 	}
 	var solutions []problem.Solution
-	for _, folder := range l.List("submissions") {
-		for _, program := range l.List(folder) {
-			s := problem.Solution{Path: program}
-			if promise, ok := byFolder[path.Base(folder)]; ok {
-				s.Promises = append(s.Promises, promise.about(""))
-			}
-			for _, pattern := range slices.Sorted(maps.Keys(configs)) {
-				if problem.MatchesPath(pattern, strings.TrimPrefix(program, "submissions/")) {
-					configs[pattern].applyTo(&s)
-				}
-			}
-			solutions = append(solutions, s)
+	for _, program := range programs {
+		s := problem.Solution{Path: program}
+		if promise, ok := byFolder[path.Base(path.Dir(program))]; ok {
+			s.Promises = promise.about("")
 		}
+		for _, pattern := range slices.Sorted(maps.Keys(configs)) {
+			if isAbout(pattern, program) {
+				configs[pattern].applyTo(&s)
+			}
+		}
+		solutions = append(solutions, s)
 	}
 	return solutions, nil
+}
+
+func isAbout(pattern, program string) bool {
+	return problem.MatchesPath(pattern, strings.TrimPrefix(program, "submissions/"))
+}
+
+// warnOfIdlePatterns names the entries of submissions.yaml that are about no program. Reading the solutions reports a faulty file.
+func (l *loader) warnOfIdlePatterns(programs []string) {
+	var configs map[string]any
+	_ = yamlfile.Read(l.Files, solutionsFile, &configs)
+	for _, pattern := range slices.Sorted(maps.Keys(configs)) {
+		if !slices.ContainsFunc(programs, func(program string) bool { return isAbout(pattern, program) }) {
+			l.Warn("%s: %q matches no solution, so it promises nothing", solutionsFile, pattern)
+		}
+	}
 }
 
 func (c solutionConfig) applyTo(s *problem.Solution) {
 	if c.Language != "" {
 		s.Language = c.Language
 	}
+	s.IsModel = s.IsModel || c.ModelSolution
 	if c.Entrypoint != "" {
 		s.Entry = c.Entrypoint
 	}
-	s.Promises = append(s.Promises, c.Promise.about(""))
+	s.Promises = append(s.Promises, c.Promise.about("")...)
 	for _, cases := range slices.Sorted(maps.Keys(c.ByCases)) {
-		s.Promises = append(s.Promises, c.ByCases[cases].about(cases))
+		s.Promises = append(s.Promises, c.ByCases[cases].about(cases)...)
 	}
 }

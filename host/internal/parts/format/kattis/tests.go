@@ -1,10 +1,8 @@
 package kattis
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,38 +19,46 @@ type folder struct {
 	folders  []*folder
 }
 
-func (l *loader) readTests() error {
+func (l *loader) readTests() {
+	faultsBefore := len(l.faults)
 	root := &folder{}
-	if err := l.readSettings(root, settings{}); err != nil {
-		return err
-	}
+	l.readSettings(root, settings{})
 	for _, id := range []string{"sample", "secret"} {
 		inherited := root.settings
 		inherited.FullFeedback = new(id == "sample")
-		f, err := l.readFolder(id, inherited)
-		if err != nil {
-			return err
-		}
-		root.folders = append(root.folders, f)
+		root.folders = append(root.folders, l.readFolder(id, inherited))
+	}
+	l.ValidOutputs = l.readOutputTests("valid_output", root.settings)
+	l.InvalidOutputs = l.readOutputTests("invalid_output", root.settings)
+	l.InvalidInputs = l.readFolder("invalid_input", root.settings).allCases()
+	if len(l.faults) > faultsBefore { // settings that were not read would make false faults of the scoring
+		return
 	}
 	group, err := l.arrange(root)
 	if err != nil {
-		return err
+		l.faults.Add(err)
+		return
 	}
 	l.SetRoot(group)
 	if len(l.Cases) == 0 {
-		l.Lacks = append(l.Lacks, errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)"))
+		l.Lacks.Add(errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)"))
 	}
+	l.SamplesOnly = len(l.Cases) > 0 && !root.folders[1].anywhere((*folder).hasCases)
 	l.warnOfLostAnswer()
-	for id, cases := range map[string]*[]*problem.Case{"valid_output": &l.ValidOutputs, "invalid_output": &l.InvalidOutputs, "invalid_input": &l.InvalidInputs} {
-		f, err := l.readFolder(id, root.settings)
-		if err != nil {
-			return err
-		}
-		*cases = f.allCases()
-	}
-	return nil
 }
+
+// readOutputTests returns the whole ones among the package's tests of its output validator.
+func (l *loader) readOutputTests(id string, inherited settings) []*problem.Case {
+	return slices.DeleteFunc(l.readFolder(id, inherited).allCases(), func(c *problem.Case) bool {
+		isWhole := c.Output != "" && (c.Answer != "" || l.Interactive)
+		if !isWhole {
+			l.Warn("%s tests nothing, because it needs both a .ans and a .out beside it", c.Input)
+		}
+		return !isWhole
+	})
+}
+
+func (f *folder) hasCases() bool { return len(f.cases) > 0 }
 
 // warnOfLostAnswer is for interactive problems, most of which need no answers.
 // Where some cases have one, a case without has probably lost it.
@@ -62,19 +68,21 @@ func (l *loader) warnOfLostAnswer() {
 		return
 	}
 	if lacking := slices.DeleteFunc(slices.Clone(l.Cases), hasAnswer); len(lacking) > 0 {
-		l.warn("%s has no .ans beside it although other cases do, so its answer is empty", lacking[0].Input)
+		l.Warn("%s has no .ans beside it although other cases do, so its answer is empty", lacking[0].Input)
 	}
 }
 
-func (l *loader) readFolder(id string, inherited settings) (*folder, error) {
+func (l *loader) readFolder(id string, inherited settings) *folder {
 	f := &folder{id: id}
-	if err := l.readSettings(f, inherited); err != nil {
-		return nil, err
-	}
 	if strings.Count(id, "/") > problem.MaxDepth {
-		return nil, fmt.Errorf("data/%s: folders are nested too deep, or links form a circle", id)
+		l.faults.Add(fmt.Errorf("data/%s: folders are nested too deep, or links form a circle", id))
+		l.isEndless = true
 	}
-	names := l.List("data/" + id)
+	if l.isEndless {
+		return f
+	}
+	l.readSettings(f, inherited)
+	names := l.list("data/" + id)
 	has := func(name string) bool {
 		_, found := slices.BinarySearch(names, name)
 		return found
@@ -83,61 +91,89 @@ func (l *loader) readFolder(id string, inherited settings) (*folder, error) {
 		extension := path.Ext(name)
 		base := strings.TrimSuffix(name, extension)
 		switch {
-		case extension == ".files":
-			return nil, unsupported(name, "a test case's .files folder")
 		case extension == ".in":
-			c, err := l.readCase(base, f.settings, has)
-			if err != nil {
-				return nil, err
+			f.cases = append(f.cases, l.readCase(base, f.settings, has))
+		case extension == ".ans" || extension == ".files":
+			if !has(base + ".in") {
+				l.Warn("%s is not used, because it has no %s.in beside it", name, path.Base(base))
 			}
-			f.cases = append(f.cases, c)
-		case extension == ".ans" && !has(base+".in"):
-			l.warn("%s is not used, because it has no %s.in beside it", name, path.Base(base))
 		case l.IsDir(name):
-			child, err := l.readFolder(strings.TrimPrefix(name, "data/"), f.settings)
-			if err != nil {
-				return nil, err
+			child := l.readFolder(strings.TrimPrefix(name, "data/"), f.settings)
+			if !child.anywhere((*folder).hasCases) {
+				l.Warn("%s is an empty group: it holds no test case", name)
 			}
 			f.folders = append(f.folders, child)
 		}
 	}
-	return f, nil
+	return f
 }
 
-func (l *loader) readCase(base string, s settings, has func(name string) bool) (*problem.Case, error) {
-	c := &problem.Case{ID: strings.TrimPrefix(base, "data/"), Input: base + ".in", Answer: base + ".ans", MaxScore: 1, AcceptScore: 1, OwnScore: problem.IgnoreScore}
-	if has(base + ".out") {
-		c.Output = base + ".out"
-	}
-	switch kind, _, _ := strings.Cut(c.ID, "/"); {
-	case !has(c.Answer) && kind != "invalid_input" && !l.Interactive:
-		l.Lacks = append(l.Lacks, fmt.Errorf("%s has no %s beside it", c.Input, path.Base(c.Answer)))
-	case c.Output == "" && strings.HasSuffix(kind, "valid_output"):
-		return nil, fmt.Errorf("%s has no %s.out beside it", c.Input, path.Base(base))
-	}
-	if l.Interactive && !has(c.Answer) {
-		c.Answer = ""
-	}
-	s.Description = ""
-	if has(base + ".yaml") {
-		var err error
-		if s, err = l.overlay(s, base+".yaml"); err != nil {
-			return nil, err
+func (l *loader) readCase(base string, s settings, has func(name string) bool) *problem.Case {
+	optional := func(extension string) string {
+		if has(base + extension) {
+			return base + extension
 		}
+		return ""
 	}
-	c.Description = s.Description
+	c := &problem.Case{
+		ID: strings.TrimPrefix(base, "data/"), Input: base + ".in", Answer: base + ".ans", Output: optional(".out"), Files: optional(".files"),
+		MaxScore: 1, AcceptScore: 1, OwnScore: problem.IgnoreScore,
+	}
+	if l.Interactive || !isJudged(c.ID) {
+		c.Answer = optional(".ans")
+	} else if !has(c.Answer) {
+		l.Lacks.Add(fmt.Errorf("%s has no %s beside it", c.Input, path.Base(c.Answer)))
+	}
+	s.Description = nil
+	if has(base + ".yaml") {
+		s = l.overlay(s, base+".yaml")
+	}
+	c.Description = title(s.Description)
 	c.ProgramArgs = s.Args
 	c.Open = s.FullFeedback != nil && *s.FullFeedback
-	c.ValidatorArgs = slices.Concat(l.config.ValidatorFlags, s.OutputValidatorArgs)
-	for _, name := range slices.Sorted(maps.Keys(s.OutputValidatorFlags)) { // there is one validator at most
-		c.ValidatorArgs = append(c.ValidatorArgs, s.OutputValidatorFlags[name]...)
-	}
+	c.ValidatorArgs = l.outputValidatorArgs(s)
 	c.InputValidatorArgs = s.InputValidatorArgs
 	if c.InputValidatorArgs == nil {
 		c.InputValidatorArgs = s.InputValidatorFlags
 	}
 	c.Data = l.DataOf(c)
-	return c, nil
+	return c
+}
+
+// isJudged is false of the id of a test that only tries the package's validators.
+func isJudged(id string) bool {
+	return strings.HasPrefix(id, "sample/") || strings.HasPrefix(id, "secret/")
+}
+
+// A planner gives cases that are not on disk yet the settings of their folders.
+type planner struct {
+	*loader
+	folders map[string]settings
+}
+
+// planner works on a copy, since the problem is in use by now and takes no more warnings.
+func (l *loader) planner() *planner {
+	draft := *l.Problem
+	draft.Warnings, draft.Lacks = nil, nil
+	return &planner{loader: &loader{Problem: &draft, config: l.config}, folders: map[string]settings{}}
+}
+
+func (p *planner) plan(id string) *problem.Case {
+	base := "data/" + id
+	return p.readCase(base, p.settingsOf(path.Dir(id)), func(name string) bool { return name == base+".ans" || p.Exists(name) })
+}
+
+func (p *planner) settingsOf(id string) settings {
+	if _, isKnown := p.folders[id]; !isKnown {
+		var inherited settings
+		if id != "." {
+			inherited = p.settingsOf(path.Dir(id))
+		}
+		f := &folder{id: id}
+		p.readSettings(f, inherited)
+		p.folders[id] = f.settings
+	}
+	return p.folders[id]
 }
 
 // allCases returns the cases in and below f, by name.
@@ -146,6 +182,9 @@ func (f *folder) allCases() []*problem.Case {
 	for _, child := range f.folders {
 		cases = append(cases, child.allCases()...)
 	}
-	slices.SortFunc(cases, func(a, b *problem.Case) int { return cmp.Compare(a.ID, b.ID) })
+	// Folder by folder, so that a/1 comes before a-big/1.
+	slices.SortFunc(cases, func(a, b *problem.Case) int {
+		return slices.Compare(strings.Split(a.ID, "/"), strings.Split(b.ID, "/"))
+	})
 	return cases
 }

@@ -1,0 +1,100 @@
+package judge
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/runner"
+	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const (
+	programDisk      = 64 << 20
+	programProcesses = 64
+)
+
+// spec returns the compiled program under the problem's limits.
+func (r *run) spec() sandbox.Spec {
+	spec := r.program
+	spec.Writable = r.problem.Policy.WritableFolder
+	spec.Limits = sandbox.Limits{
+		CPU:             r.timeLimit,
+		Wall:            2*r.timeLimit + time.Second,
+		Memory:          r.problem.Limits.Memory,
+		Output:          r.problem.Limits.Output,
+		CountsAllOutput: r.problem.Policy.AllWritesAreOutput,
+		Disk:            programDisk,
+		Processes:       programProcesses,
+	}
+	if r.problem.Interactive {
+		spec.Limits.Excusable = r.checkerTime()
+	}
+	return spec
+}
+
+// open gives the compiled program the box that its cases share.
+func (r *run) open() (*runner.Program, error) { return r.judge.runner.Open(r.spec()) }
+
+// needsOwnBox reports whether a case brings files to the program's folder, or takes one from there.
+func (r *run) needsOwnBox(c *problem.Case) bool {
+	return c.Files != "" || r.problem.InputFile != "" || r.problem.OutputFile != ""
+}
+
+// A caseBox serves one case.
+type caseBox struct {
+	*runner.Program
+	dir        string
+	outputFile string // where the program's output file is put, if it leaves one
+}
+
+func (b *caseBox) close() {
+	b.Close()
+	_ = os.RemoveAll(b.dir)
+}
+
+// openFor gives the program a box whose working folder holds the case's files too.
+func (r *run) openFor(c *problem.Case, input checker.Data) (*caseBox, error) {
+	dir, err := r.judge.TempDir("case")
+	if err != nil {
+		return nil, err
+	}
+	box, spec, work := &caseBox{dir: dir}, r.spec(), filepath.Join(dir, "work")
+	spec.Files = []string{work}
+	if name := r.problem.OutputFile; name != "" {
+		spec.Keep, spec.KeepOnly, box.outputFile = filepath.Join(dir, "kept"), name, filepath.Join(dir, "kept", name)
+		spec.Limits.Disk += spec.Limits.Output
+		err = os.Mkdir(spec.Keep, 0o700)
+	}
+	if err == nil {
+		err = r.fillWorkingFolder(work, c, input)
+	}
+	if err == nil {
+		box.Program, err = r.judge.runner.Open(spec)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	return box, nil
+}
+
+func (r *run) fillWorkingFolder(dir string, c *problem.Case, input checker.Data) error {
+	err := os.CopyFS(dir, os.DirFS(r.program.Files[0]))
+	if err == nil && c.Files != "" {
+		err = r.problem.CopyOver(c.Files, dir)
+	}
+	if name := r.problem.InputFile; err == nil && name != "" {
+		_ = os.RemoveAll(filepath.Join(dir, name)) // a submission's own file of that name
+		err = problem.CreateFile(filepath.Join(dir, name), inputReader(input), 0)
+	}
+	if err != nil {
+		return unwritableFolder(err)
+	}
+	// The program may run as another user, whatever the umask is.
+	return filepath.WalkDir(dir, func(name string, _ fs.DirEntry, err error) error { return cmp.Or(err, os.Chmod(name, 0o755)) })
+}

@@ -1,0 +1,165 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// ErrNoReference means that a package has no solution to make answers with.
+var ErrNoReference = errors.New("the package has no accepted solution")
+
+// SolutionSource reads one of a package's example solutions.
+func (j *Judge) SolutionSource(p *Problem, s problem.Solution) (build.Source, error) {
+	files, err := p.ReadProgram(s.Path)
+	if err != nil {
+		return build.Source{}, err
+	}
+	source, err := j.source(s.Language, files)
+	source.Main = s.Entry
+	return source, err
+}
+
+// A Contender is a program that is tried on cases which are no part of the package.
+type Contender struct {
+	Name   string // for messages
+	Source build.Source
+}
+
+// ContenderOf takes the source and the language of a submission.
+func (j *Judge) ContenderOf(s Submission) (Contender, error) {
+	source, err := j.source(s.Language, s.files())
+	return Contender{Name: s.ID, Source: source}, err
+}
+
+// Reference returns the package's program at name, or if that is empty, the solution that makes its answers.
+func (j *Judge) Reference(p *Problem, name string) (Contender, error) {
+	solutions, err := p.Solutions()
+	if err != nil {
+		return Contender{}, err
+	}
+	chosen, found := problem.Solution{Path: name}, name != ""
+	if i := slices.IndexFunc(solutions, func(s problem.Solution) bool { return s.Path == name }); i >= 0 {
+		chosen = solutions[i]
+	} else if !found {
+		chosen, found = problem.Reference(solutions, func(s problem.Solution) bool {
+			source, err := j.SolutionSource(p, s)
+			if err == nil {
+				_, err = source.Language.Toolchain()
+			}
+			return err == nil
+		})
+	}
+	if !found {
+		return Contender{}, ErrNoReference
+	}
+	source, err := j.SolutionSource(p, chosen)
+	if err != nil {
+		return Contender{}, fmt.Errorf("%s: %w", chosen.Path, err)
+	}
+	return Contender{Name: chosen.Path, Source: source}, nil
+}
+
+// A FailedError is a result that is not the success that was needed.
+type FailedError struct{ Result result.Result }
+
+func (e *FailedError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", e.Result.Verdict, e.Result.Message, e.Result.JuryNote))
+}
+
+// A Trial keeps a compiled program ready for one case after another. It must be closed.
+type Trial struct {
+	run     *run
+	cases   caseRunner
+	release func()
+}
+
+// ReferenceTime is the least time limit of a program that makes answers, which may be a slow and sure one.
+const ReferenceTime = time.Minute
+
+// NewTrial compiles a program, or fails with a [FailedError]. A time limit of 0 is the problem's own.
+func (j *Judge) NewTrial(ctx context.Context, p *Problem, c Contender, timeLimit time.Duration) (*Trial, error) {
+	t := &Trial{run: &run{judge: j, problem: p, source: c.Source, timeLimit: timeLimit}}
+	var err error
+	if t.release, err = awaited(j, func() (func(), error) { return t.run.prepare(ctx) }); err == nil {
+		if t.cases, err = awaited(j, t.run.newCaseRunner); err == nil {
+			return t, nil
+		}
+		t.release()
+	}
+	failed, err := t.run.conclude(ctx, t.run.blank(), err)
+	return nil, cmp.Or(err, error(&FailedError{failed}))
+}
+
+// Close ends the program's box.
+func (t *Trial) Close() {
+	t.cases.close()
+	t.release()
+}
+
+// Judge returns the program's result on a case with this data, with all that an open case shows.
+func (t *Trial) Judge(ctx context.Context, c *problem.Case, data problem.TestData) (result.TestResult, error) {
+	t.run.shown = streamBudget{}
+	test, err := t.run.judgeCase(ctx, t.cases, withData(c, data))
+	test.Language, test.TimeLimitMS = t.run.source.Language.Code, t.run.timeLimit.Milliseconds()
+	return test, err
+}
+
+func withData(c *problem.Case, data problem.TestData) *problem.Case {
+	c = new(*c)
+	c.Open, c.Data = true, func() (problem.TestData, error) { return data, nil }
+	return c
+}
+
+// Answer returns what the program makes of an input, which the caller closes. If the program fails, that is a [FailedError].
+// The answer of a dialogue is what a testlib interactor writes of it, and is otherwise empty.
+func (t *Trial) Answer(ctx context.Context, c *problem.Case, input checker.Data) (Output, error) {
+	if t.run.problem.Checker.Interactor != "" {
+		return t.interactorsAnswer(ctx, c, input)
+	}
+	plain, isPlain := t.cases.(*plainRunner)
+	if !isPlain {
+		return Output{}, nil
+	}
+	return awaited(t.run.judge, func() (Output, error) {
+		output, usage, err := plain.runOn(ctx, c, input)
+		if err != nil {
+			return output, err
+		}
+		if failed, hasFailed := plain.failureToAnswer(c, output, usage); hasFailed {
+			output.Close()
+			return Output{}, &FailedError{failed}
+		}
+		return output, nil
+	})
+}
+
+func (t *Trial) interactorsAnswer(ctx context.Context, c *problem.Case, input checker.Data) (Output, error) {
+	file, err := t.run.judge.scratch.CreateTemp("answer")
+	if err != nil {
+		return Output{}, unwritableFolder(err)
+	}
+	output, c := Output{spool: file.Name()}, new(*c)
+	c.NewAnswer = file.Name()
+	_ = file.Close() // nothing was written
+	test, err := t.Judge(ctx, c, problem.TestData{Input: input})
+	if err == nil && !test.Passed() {
+		err = &FailedError{test.Result}
+	}
+	if err == nil {
+		output.Data, err = checker.File(output.spool)
+	}
+	if err != nil {
+		output.Close()
+	}
+	return output, err
+}

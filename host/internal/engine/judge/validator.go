@@ -1,0 +1,127 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/host/internal/parts/runner"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// The exit statuses by which an input validator accepts.
+const (
+	validByFormat  = 42
+	validByTestlib = 0
+)
+
+// An InputValidator is one of a package's, built. It is safe for concurrent use.
+type InputValidator struct {
+	Name string
+
+	judge   *Judge
+	problem *Problem
+	program build.TrustedProgram
+	// valid is the status that stands for a valid input. Unless the format fixes it, the first 42 or 0 does.
+	valid atomic.Pointer[int]
+}
+
+// InputValidator builds the input validator at name.
+func (j *Judge) InputValidator(ctx context.Context, p *Problem, name string) (*InputValidator, error) {
+	program, err := j.BuildTrusted(ctx, p, name)
+	v := &InputValidator{Name: name, judge: j, problem: p, program: program}
+	if p.Policy.TestlibInputValidators {
+		v.valid.Store(new(validByTestlib))
+	}
+	return v, err
+}
+
+// InputValidators are all of a package's that run on this machine.
+type InputValidators struct {
+	built   []*InputValidator
+	Skipped []error // why the others do not
+}
+
+// InputValidators builds a package's input validators.
+func (j *Judge) InputValidators(ctx context.Context, p *Problem) (all InputValidators, err error) {
+	for _, name := range p.InputValidators {
+		switch v, err := j.InputValidator(ctx, p, name); {
+		case err == nil:
+			all.built = append(all.built, v)
+		case CannotRunHere(err):
+			all.Skipped = append(all.Skipped, fmt.Errorf("%s is skipped: %w", name, err))
+		default:
+			return all, fmt.Errorf("the input validator %s cannot be built: %w", name, err)
+		}
+	}
+	return all, nil
+}
+
+// Check is nil if all accept the input.
+func (all InputValidators) Check(ctx context.Context, c *problem.Case, input checker.Data) error {
+	for _, v := range all.built {
+		if refusal, err := v.Refusal(ctx, c, input); err != nil {
+			return err
+		} else if refusal != "" {
+			return fmt.Errorf("%s refuses the input: %s", v.Name, refusal)
+		}
+	}
+	return nil
+}
+
+// ExitsWithZero reports whether the validator has been found to follow testlib.
+func (v *InputValidator) ExitsWithZero() bool {
+	valid := v.valid.Load()
+	return valid != nil && *valid == validByTestlib
+}
+
+// Refusal says why an input for the case c is not valid, or returns "".
+func (v *InputValidator) Refusal(ctx context.Context, c *problem.Case, input checker.Data) (string, error) {
+	dir, err := v.workingFolder(c)
+	defer os.RemoveAll(dir)
+	if err != nil {
+		return "", err
+	}
+	exit, err := v.judge.RunTrusted(ctx, runner.Trusted{
+		Command: slices.Concat(v.program.Command, v.argsFor(c)), Dir: dir, Stdin: inputReader(input), Timeout: v.problem.Limits.ValidationTime,
+	})
+	if err != nil {
+		return "", err
+	}
+	status := exit.State.ExitCode()
+	if status == validByFormat || status == validByTestlib {
+		v.valid.CompareAndSwap(nil, &status)
+		if valid := *v.valid.Load(); status != valid {
+			return strings.TrimSpace(fmt.Sprintf("it exits with %d, and with %d for a valid input\n%s", status, valid, exit.Output)), nil
+		}
+		return "", nil
+	}
+	return exit.Failure().Error(), nil
+}
+
+// workingFolder holds the validator's own files and the case's.
+func (v *InputValidator) workingFolder(c *problem.Case) (string, error) {
+	dir, err := v.judge.TempDir("validator")
+	if err == nil {
+		err = os.CopyFS(dir, os.DirFS(v.program.Dir))
+	}
+	if err == nil && c.Files != "" {
+		err = v.problem.CopyTo(c.Files, dir)
+	}
+	return dir, err
+}
+
+func (v *InputValidator) argsFor(c *problem.Case) []string {
+	base := path.Base(v.Name)
+	own := c.InputValidatorArgs[strings.TrimSuffix(base, path.Ext(base))]
+	if own == nil {
+		own = c.InputValidatorArgs[base]
+	}
+	return slices.Concat(c.InputValidatorArgs[""], own, c.ProgramArgs)
+}

@@ -1,0 +1,58 @@
+package kattis
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+const domjudgeFile = "domjudge-problem.ini"
+
+// domjudgeSetting returns the value of a key in DOMjudge's own file, or "".
+func (l *loader) domjudgeSetting(key string) string {
+	line := regexp.MustCompile(`(?m)^[ \t]*` + key + `[ \t]*=[ \t]*['"]?([^'";#\r\n]*)`)
+	if found := line.FindStringSubmatch(l.optionalText(domjudgeFile)); found != nil {
+		return strings.TrimSpace(found[1])
+	}
+	return ""
+}
+
+// domjudgeTimeLimit reads the two places where DOMjudge keeps a legacy package's time limit. It is 0 if neither has one.
+func (l *loader) domjudgeTimeLimit() (float64, error) {
+	file, text := domjudgeFile, l.domjudgeSetting("timelimit")
+	if text == "" {
+		file, text = timeLimitFile, l.optionalText(timeLimitFile)
+	}
+	if text == "" {
+		return 0, nil
+	}
+	seconds, err := strconv.ParseFloat(text, 64)
+	if err != nil || !isPlausibleLimit(seconds) {
+		return 0, fmt.Errorf("%s: the time limit %s is not a number of seconds, such as 2.5", file, checker.Quote(text))
+	}
+	return seconds, nil
+}
+
+// refuseDOMjudgeScripts refuses a package that names a script of some DOMjudge server, and does not bring it along.
+func (l *loader) refuseDOMjudgeScripts() error {
+	hasOwnChecker := l.Checker.Program != "" || l.Exists(CheckerFile)
+	var faults problem.Faults
+	if script := l.domjudgeSetting("special_compare"); script != "" && script != "compare" && !hasOwnChecker {
+		faults.Add(problem.Unsupported(domjudgeFile, "special_compare, which names a script that is not in the package,"))
+	}
+	if script := l.domjudgeSetting("special_run"); script != "" && script != "run" && !l.Interactive {
+		faults.Add(problem.Unsupported(domjudgeFile, "special_run, which names a script that is not in the package,"))
+	}
+	return errors.Join(faults...)
+}
+
+func (l *loader) optionalText(name string) string {
+	data, _ := l.Data(name)
+	text, _ := data.Bytes()
+	return strings.TrimSpace(string(text))
+}

@@ -1,0 +1,233 @@
+package kattis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+// generatorsFile describes a package's tests, in the form that BAPCtools defines.
+const generatorsFile = "generators/generators.yaml"
+
+// maxTests keeps a slip in a count, or anchors that repeat each other, from filling the disk.
+const maxTests = 100_000
+
+// inheritedKeys hold for a node and all below it.
+type inheritedKeys struct {
+	Solution   string `yaml:"solution"`
+	RandomSalt string `yaml:"random_salt"`
+	Retries    int    `yaml:"retries"`
+}
+
+// directoryKeys are the other keys of a directory. It may have more, which people use to hold anchors.
+type directoryKeys struct {
+	Data       yaml.Node           `yaml:"data"`
+	Include    []string            `yaml:"include"`
+	Group      yaml.Node           `yaml:"test_group.yaml"`
+	OldGroup   yaml.Node           `yaml:"testdata.yaml"`
+	Generators map[string][]string `yaml:"generators"`
+}
+
+// A plannedFolder is a directory of generators.yaml, and a plannedTest one of its cases.
+// Their names are settled last, since a number's width depends on how many there are.
+type plannedFolder struct {
+	name     string
+	settings map[string]string // by file name
+	tests    []*plannedTest
+	included []*plannedTest
+	folders  []*plannedFolder
+}
+
+type recipeReader struct {
+	*planner
+	recipe       problem.Recipe
+	dependencies map[string][]string         // by generator
+	byKey        map[string][][]*plannedTest // what include may name; a key may stand in several places
+	read         int                         // nodes and tests
+	numbered     int                         // tests
+}
+
+func (l *loader) readRecipe() (problem.Recipe, error) {
+	var document yaml.Node
+	if err := yamlfile.Read(l.Files, generatorsFile, &document); errors.Is(err, fs.ErrNotExist) || err == nil && document.IsZero() {
+		return problem.Recipe{}, nil
+	} else if err != nil {
+		return problem.Recipe{}, err
+	}
+	r := &recipeReader{planner: l.planner(), recipe: problem.Recipe{Settings: map[string]string{}}, byKey: map[string][][]*plannedTest{}}
+	root := r.readDirectory(document.Content[0], inheritedKeys{Retries: 1}, 0)
+	r.addFolder(root, "data")
+	return r.recipe, r.faults.Err()
+}
+
+func (r *recipeReader) fail(node *yaml.Node, format string, args ...any) {
+	r.faults.Add(fmt.Errorf("%s: line %d: %s", generatorsFile, node.Line, fmt.Sprintf(format, args...)))
+}
+
+func (r *recipeReader) note(format string, args ...any) {
+	if note := generatorsFile + ": " + fmt.Sprintf(format, args...); !slices.Contains(r.recipe.Notes, note) {
+		r.recipe.Notes = append(r.recipe.Notes, note)
+	}
+}
+
+// decode reports whether the node fits v.
+func (r *recipeReader) decode(node *yaml.Node, v any) bool {
+	err := yamlfile.DecodeNode(node, v)
+	if err != nil {
+		r.faults.Add(fmt.Errorf("%s: %w", generatorsFile, err))
+	}
+	return err == nil
+}
+
+func (r *recipeReader) readDirectory(node *yaml.Node, inherited inheritedKeys, depth int) *plannedFolder {
+	f := &plannedFolder{settings: map[string]string{}}
+	var keys directoryKeys
+	if depth > problem.MaxDepth {
+		r.fail(node, "directories are nested too deep")
+		return f
+	} else if !r.decode(node, &keys) || !r.decode(node, &inherited) {
+		return f
+	}
+	if depth == 0 {
+		r.dependencies = keys.Generators
+	}
+	for file, settings := range map[string]*yaml.Node{groupFile: &keys.Group, legacyGroupFile: &keys.OldGroup} {
+		if !isNull(settings) {
+			f.settings[file] = r.settingsText(settings)
+		}
+	}
+	r.readChildren(f, resolved(&keys.Data), inherited, depth)
+	for _, key := range keys.Include {
+		switch found := r.byKey[key]; len(found) {
+		case 1:
+			f.included = append(f.included, found[0]...)
+			r.read += len(found[0])
+		case 0:
+			r.fail(node, "include names %q, and no case or directory above has that name", key)
+		default:
+			r.fail(node, "include names %q, and %d cases or directories have that name", key, len(found))
+		}
+	}
+	return f
+}
+
+// readChildren reads the data of a directory. In a list they are numbered, and in a mapping they go by name.
+func (r *recipeReader) readChildren(f *plannedFolder, data *yaml.Node, inherited inheritedKeys, depth int) {
+	isNumbered, entries := data.Kind == yaml.SequenceNode, []*yaml.Node{data}
+	if isNumbered {
+		entries = data.Content
+	}
+	for _, entry := range entries {
+		var children map[string]yaml.Node
+		if isNull(entry) || !r.decode(entry, &children) {
+			continue
+		}
+		for _, key := range slices.Sorted(maps.Keys(children)) {
+			child := resolved(new(children[key]))
+			var tests []*plannedTest
+			switch r.read++; {
+			case r.read > maxTests:
+				r.faults.Add(fmt.Errorf("%s: it describes more than the limit of %d tests", generatorsFile, maxTests))
+				return
+			case !validName.MatchString(key) && (key != "" || !isNumbered):
+				r.fail(child, "%q is not a name that the package format allows", key)
+			case depth == 0 && (isNumbered || isCase(child)):
+				r.fail(child, "the data at the top is a mapping of directories, such as sample and secret")
+			case isCase(child):
+				tests = r.readTests(key, child, inherited, isNumbered)
+				f.tests = append(f.tests, tests...)
+			default:
+				below := r.readDirectory(child, inherited, depth+1)
+				below.name, tests = key, below.allTests()
+				f.folders = append(f.folders, below)
+			}
+			r.byKey[key] = append(r.byKey[key], tests)
+		}
+	}
+	if isNumbered {
+		for i, below := range f.folders {
+			below.name = numberedName(i+1, len(f.folders), below.name)
+		}
+	}
+}
+
+func (f *plannedFolder) allTests() []*plannedTest {
+	tests := slices.Concat(f.tests, f.included)
+	for _, below := range f.folders {
+		tests = append(tests, below.allTests()...)
+	}
+	return tests
+}
+
+// addFolder puts what a directory holds into the recipe.
+func (r *recipeReader) addFolder(f *plannedFolder, dir string) {
+	for file, text := range f.settings {
+		r.recipe.Settings[path.Join(dir, file)] = text
+	}
+	byName := map[string]*plannedTest{}
+	for _, t := range slices.Concat(f.tests, f.included) {
+		name := t.key
+		if t.number > 0 {
+			name = numberedName(t.number, r.numbered, t.key)
+		}
+		name += t.suffix
+		if other := byName[name]; other == nil {
+			r.addTest(t, path.Join(dir, name))
+		} else if other != t {
+			r.fail(t.node, "%s would hold two cases named %s", dir, name)
+		}
+		byName[name] = t
+	}
+	for _, below := range f.folders {
+		r.addFolder(below, path.Join(dir, below.name))
+	}
+}
+
+// numberedName pads the number to the width of the last.
+func numberedName(number, last int, key string) string {
+	return strings.TrimSuffix(fmt.Sprintf("%0*d-%s", len(strconv.Itoa(last)), number, key), "-")
+}
+
+// settingsText writes a mapping out as a file, with its anchors filled in and its numbers as they were written.
+func (r *recipeReader) settingsText(node *yaml.Node) string {
+	if node = resolved(node); node.Kind == yaml.ScalarNode {
+		return withFinalNewline(node.Value)
+	}
+	if !r.decode(node, new(any)) { // which refuses anchors that hold themselves
+		return ""
+	}
+	text, err := yaml.Marshal(withoutAnchors(node))
+	r.faults.Add(err)
+	return string(text)
+}
+
+func withoutAnchors(node *yaml.Node) *yaml.Node {
+	node = resolved(node)
+	plain := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value}
+	for _, child := range node.Content {
+		plain.Content = append(plain.Content, withoutAnchors(child))
+	}
+	return plain
+}
+
+func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
+
+func isNull(node *yaml.Node) bool { return node.IsZero() || node.ShortTag() == "!!null" }
+
+func withFinalNewline(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}

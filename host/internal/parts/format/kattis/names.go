@@ -1,0 +1,46 @@
+package kattis
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var validName = regexp.MustCompile(`^\w[\w.-]{0,254}$`)
+
+// list is List without the names that the format tells a judge to ignore, which it notes.
+func (l *loader) list(dir string) []string {
+	return slices.DeleteFunc(l.List(dir), func(name string) bool {
+		isIgnored := !validName.MatchString(path.Base(name))
+		if isIgnored && !l.isNoted[name] {
+			l.isNoted[name] = true
+			l.IgnoredFiles = append(l.IgnoredFiles, name)
+		}
+		return isIgnored
+	})
+}
+
+// forJudging are the names at a package's top that judging reads.
+var forJudging = []string{
+	configFile, CheckerFile, timeLimitFile, domjudgeFile,
+	"data", "output_validator", "output_validators", "static_validator", "graders", "include", "drivers",
+}
+
+// illustrations are the extensions of what may lie beside a case, but is no part of it.
+var illustrations = []string{".png", ".jpg", ".jpeg", ".svg", ".pdf", ".desc", ".hint"}
+
+// bearsOnVerdicts reports whether judging could go differently without the file.
+func (l *loader) bearsOnVerdicts(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	if top == "data" && !strings.Contains(name, ".files/") && slices.Contains(illustrations, path.Ext(name)) {
+		return false
+	}
+	isIn := func(program string) bool { return program != "" && strings.HasPrefix(name, program+"/") }
+	return slices.Contains(forJudging, top) || isIn(l.Checker.Program) || isIn(l.Checker.Interactor)
+}
+
+// isNoProgram is true of the headers and notes that lie among a package's programs.
+func isNoProgram(name string) bool {
+	return slices.Contains([]string{".h", ".hpp", ".md", ".txt"}, path.Ext(name))
+}

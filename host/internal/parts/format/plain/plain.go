@@ -1,0 +1,143 @@
+// Package plain loads a folder of inputs and answers, as judges hand them out, with no settings at all.
+//
+// [Load] pairs the files by their names (names.go), and sorts them by number. Outputs are
+// compared token by token. A folder that shows signs of needing more is refused by name.
+package plain
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maruel/natural"
+
+	"github.com/arbiter/arbiter/host/internal/base/memo"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+// Format is what Problem.Format calls these folders.
+const Format = "plain"
+
+const (
+	// timeLimit is generous, since the real one is unknown.
+	timeLimit = 10 * time.Second
+	// maxDepth lets tests lie in, say, tests/subtask1/input, and keeps a home folder from being searched.
+	maxDepth = 3
+)
+
+// ErrNoTests means that a folder holds nothing that looks like a test.
+var ErrNoTests = errors.New("it has no problem.yaml, no problem.xml, and no tests such as 1.in with 1.out")
+
+// A pair is the files that have one name but for their roles. A sound one has one of each.
+type pair struct{ inputs, answers []string }
+
+type loader struct {
+	*problem.Problem
+	pairs   map[string]*pair
+	largest int64 // of the answers
+	faults  problem.Faults
+}
+
+// Load reads the tests in files. dir is where those are on disk, if anywhere.
+func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
+	l := &loader{Problem: problem.New(name, Format, problem.Tree{Files: files, Dir: dir, WantsLF: true}), pairs: map[string]*pair{}}
+	l.collect(".")
+	if !slices.ContainsFunc(slices.Collect(maps.Values(l.pairs)), func(p *pair) bool { return len(p.inputs) > 0 }) {
+		return nil, ErrNoTests
+	}
+	l.refuseBadLinks()
+	var cases []*problem.Case
+	for _, key := range slices.SortedFunc(maps.Keys(l.pairs), natural.Compare) {
+		if c := l.caseOf(l.pairs[key]); c != nil {
+			cases = append(cases, c)
+		}
+	}
+	if len(l.faults) > 0 {
+		l.faults.Add(l.Lacks...)
+		return nil, l.faults.Err()
+	}
+	l.SetRoot(problem.PassFailGroup(cases))
+	l.Policy.WritableFolder = true
+	l.Limits.Time, l.Limits.Output = timeLimit, max(l.Limits.Output, 2*l.largest)
+	l.Digest = memo.Func(l.digest)
+	return l.Problem, nil
+}
+
+// collect notes the tests in and below dir.
+func (l *loader) collect(dir string) {
+	for _, name := range l.List(dir) {
+		info, err := fs.Stat(l.Files, name)
+		switch {
+		case err != nil: // a link that leads nowhere
+		case info.IsDir() && strings.Count(name, "/") < maxDepth:
+			l.collect(name)
+		case info.Mode().IsRegular():
+			l.add(name, info.Size())
+		}
+	}
+}
+
+func (l *loader) add(name string, size int64) {
+	l.faults.Add(needsMore(name))
+	key, role := roleOf(name)
+	if role == noRole {
+		return
+	}
+	if l.pairs[key] == nil {
+		l.pairs[key] = &pair{}
+	}
+	if p := l.pairs[key]; role == inputRole {
+		p.inputs = append(p.inputs, name)
+	} else {
+		p.answers, l.largest = append(p.answers, name), max(l.largest, size)
+	}
+}
+
+// refuseBadLinks refuses any link that could stand for tests.
+func (l *loader) refuseBadLinks() {
+	links, err := l.HideBadLinks()
+	l.faults.Add(err)
+	for _, link := range links {
+		if _, role := roleOf(link.Name); role != noRole || path.Ext(link.Name) == "" {
+			l.faults.Add(link)
+		}
+	}
+}
+
+// caseOf returns nil for files that make no case.
+func (l *loader) caseOf(p *pair) *problem.Case {
+	if len(p.inputs) == 0 {
+		l.Warn("%s is not used, because it has no input", p.answers[0])
+		return nil
+	}
+	if len(p.inputs) > 1 || len(p.answers) > 1 {
+		l.faults.Add(fmt.Errorf("%s pair in more than one way; keep one input and one answer", strings.Join(slices.Concat(p.inputs, p.answers), ", ")))
+		return nil
+	}
+	input := p.inputs[0]
+	c := l.NewCase(idOf(input))
+	c.Input, c.Answer, c.Open = input, answerFor(input), isSample.MatchString(input)
+	if len(p.answers) == 0 {
+		l.Lacks.Add(fmt.Errorf("%s has no answer, such as %s", input, c.Answer))
+	} else {
+		c.Answer = p.answers[0]
+	}
+	c.Data = l.DataOf(c)
+	if c.Open {
+		l.Samples = append(l.Samples, problem.Sample{ID: c.ID, Input: c.Input, Answer: c.Answer})
+	}
+	return c
+}
+
+func (l *loader) digest() (string, error) {
+	var names []string
+	for _, c := range l.Cases {
+		names = append(names, c.Input, c.Answer)
+	}
+	return l.DigestOf(slices.DeleteFunc(names, func(name string) bool { return !l.Exists(name) }))
+}

@@ -1,0 +1,88 @@
+package polygon
+
+import (
+	"slices"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+func (l *loader) readChecker() {
+	c := l.config
+	l.Checker = problem.Checker{Plugin: problem.Bridge, Protocol: "testlib"}
+	if c.Checker == nil {
+		l.fail("it names no checker")
+	} else {
+		l.Checker.Program = l.needed("checker", c.Checker.Source)
+	}
+	if c.Interactor != nil {
+		l.Interactive, l.Checker.Interactor = true, l.needed("interactor", c.Interactor.Source)
+	}
+	if c.Judging.PointsArePercent {
+		l.Checker.PointsOutOf = 100
+	}
+	if c.Scorer != nil {
+		l.faults.Add(problem.Unsupported(configFile, "a scorer"))
+	}
+	for _, r := range c.Resources {
+		for _, asset := range r.Assets {
+			if asset.Name == "solution" {
+				l.faults.Add(problem.Unsupported(configFile, "a grader that is built with each solution ("+r.Path+")"))
+			}
+		}
+	}
+}
+
+func (l *loader) needed(role string, s source) string {
+	name := cleanPath(s.Path)
+	if !l.has(name) {
+		l.fail("the %s %q is not in the package", role, s.Path)
+	}
+	return name
+}
+
+var mustPass = problem.Promise{Permitted: []string{"AC"}, Overall: "AC", BoundsTimeLimit: true}
+
+// promises are what the tags of solutions stand for. Going past the memory limit counts as RTE.
+var promises = map[string]problem.Promise{
+	"main":                  mustPass,
+	"accepted":              mustPass,
+	"rejected":              {Required: []string{"WA", "TLE", "RTE"}},
+	"wrong-answer":          {Permitted: []string{"AC", "WA"}, Required: []string{"WA"}},
+	"presentation-error":    {Permitted: []string{"AC", "WA"}, Required: []string{"WA"}},
+	"time-limit-exceeded":   {Permitted: []string{"AC", "TLE"}, Required: []string{"TLE"}, ExceedsTimeLimit: true},
+	"memory-limit-exceeded": {Permitted: []string{"AC", "RTE"}, Required: []string{"RTE"}},
+
+	"time-limit-exceeded-or-accepted":              {Permitted: []string{"AC", "TLE"}},
+	"time-limit-exceeded-or-memory-limit-exceeded": {Permitted: []string{"AC", "TLE", "RTE"}, Required: []string{"TLE", "RTE"}},
+}
+
+// readPrograms finds the validators and solutions. No verdict depends on them, so one that is lost is a warning.
+func (l *loader) readPrograms() {
+	isThere := func(s source) bool {
+		if !l.has(cleanPath(s.Path)) {
+			l.Warn("%s: %q is not in the package", configFile, s.Path)
+			return false
+		}
+		return true
+	}
+	for _, s := range slices.Concat(l.config.Validators, l.config.OldValidator) {
+		if name := cleanPath(s.Path); isThere(s) && !slices.Contains(l.InputValidators, name) {
+			l.InputValidators = append(l.InputValidators, name)
+		}
+	}
+	var solutions []problem.Solution
+	for _, p := range l.config.Solutions {
+		if p.Tag == "do-not-run" || !isThere(p.Source) {
+			continue
+		}
+		s := problem.Solution{Path: cleanPath(p.Source.Path), IsModel: p.Tag == "main"}
+		if promise, ok := promises[p.Tag]; ok {
+			s.Promises = []problem.Promise{promise}
+		}
+		if p.Source.Type == "python.2" || p.Source.Type == "python.pypy2" { // its extension would pass for Python 3
+			s.Language = "python2"
+		}
+		solutions = append(solutions, s)
+	}
+	l.Solutions = func() ([]problem.Solution, error) { return solutions, nil }
+}

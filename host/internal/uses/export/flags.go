@@ -1,0 +1,106 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/format/kattis"
+)
+
+// flagKeys are the places in which a package may have had its output validator's flags.
+var flagKeys = []string{"validator_flags", "output_validator_flags", "output_validator_args"}
+
+// placeFlags puts the output validator's flags where other judges look for them.
+func (e *exporter) placeFlags(config mapping) error {
+	hadFlags := slices.ContainsFunc(flagKeys, func(key string) bool { return config[key] != nil })
+	for _, key := range flagKeys {
+		delete(config, key)
+	}
+	if e.Legacy {
+		return e.placeLegacyFlags(config)
+	}
+	for _, c := range e.problem.Cases {
+		if hadFlags { // 2025-09 has no place for them in problem.yaml
+			if err := e.editYAML("data/"+c.ID+".yaml", func(s mapping) { s["output_validator_args"] = c.ValidatorArgs }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// placeLegacyFlags prefers problem.yaml, the one place that DOMjudge reads. Otherwise
+// each folder states its own flags, even if it has none, so that it inherits no others.
+func (e *exporter) placeLegacyFlags(config mapping) error {
+	byFolder, distinct := map[string]string{}, map[string]bool{}
+	for _, c := range e.problem.Cases {
+		dir, flags := path.Join("data", path.Dir(c.ID)), strings.Join(c.ValidatorArgs, " ")
+		if earlier, isSeen := byFolder[dir]; isSeen && earlier != flags || !survivesJoining(c.ValidatorArgs) {
+			return e.cannotConvert("the arguments of " + c.ID)
+		}
+		byFolder[dir], distinct[flags] = flags, true
+	}
+	isShared := len(distinct) == 1
+	if shared := slices.Collect(maps.Keys(distinct))[0]; isShared && shared != "" {
+		config["validator_flags"] = shared
+	} else if !isShared {
+		e.Warn("the folders have different validator flags, which Kattis reads and DOMjudge does not; do not use this package in DOMjudge")
+	}
+	return fs.WalkDir(os.DirFS(e.dir), "data", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		return e.editYAML(dir+"/testdata.yaml", func(s mapping) {
+			delete(s, "output_validator_flags")
+			delete(s, "output_validator_args")
+			if flags, hasCases := byFolder[dir]; hasCases && !isShared {
+				s["output_validator_flags"] = flags
+			}
+		})
+	})
+}
+
+// editYAML rewrites a file of the export only if edit changes its keys, so that comments mostly stay.
+func (e *exporter) editYAML(name string, edit func(mapping)) error {
+	content, err := readYAML(os.DirFS(e.dir), name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	before := maps.Clone(content)
+	switch edit(content); {
+	case reflect.DeepEqual(before, content):
+		return nil
+	case len(content) == 0:
+		return os.Remove(e.path(name))
+	}
+	return e.writeYAML(name, content)
+}
+
+// compareCases loads the export, and refuses it unless each case is judged with what it was before.
+func (e *exporter) compareCases() error {
+	exported, err := kattis.Load(e.problem.Name, os.DirFS(e.dir), "")
+	if err != nil {
+		return fmt.Errorf("the export would not load: %w", err)
+	}
+	if len(exported.Cases) != len(e.problem.Cases) {
+		return fmt.Errorf("the export would have %d cases in place of %d", len(exported.Cases), len(e.problem.Cases))
+	}
+	for _, now := range exported.Cases {
+		if before, err := e.problem.Case(now.ID); err == nil && !areJudgedAlike(before, now) {
+			return e.cannotConvert("the arguments or files of " + now.ID)
+		}
+	}
+	return nil
+}
+
+func areJudgedAlike(a, b *problem.Case) bool {
+	return slices.Equal(a.ValidatorArgs, b.ValidatorArgs) && slices.Equal(a.ProgramArgs, b.ProgramArgs) && a.Files == b.Files
+}
