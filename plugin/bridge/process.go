@@ -47,7 +47,11 @@ func (k *call) runCommand(ctx context.Context, given streams, argv []string) (ru
 	}
 	cmd.WaitDelay = 200 * time.Millisecond // a child of the checker may hold its streams
 	enlargeStack()
-	err := cmd.Run()
+	err := cmd.Start()
+	if err == nil {
+		go watchStack(ctx, cmd.Process.Pid, stop)
+		err = cmd.Wait()
+	}
 	switch {
 	case ctx.Err() != nil:
 		return runResult{}, context.Cause(ctx)

@@ -117,7 +117,7 @@ func (e *exporter) write(name, content string, mode fs.FileMode) error {
 // readYAML is for files that the loader has accepted, repeated keys and all.
 func readYAML(files fs.FS, name string) (mapping, error) {
 	content := mapping{}
-	err := yamlfile.Read(files, name, &yamlfile.Forgiving{Value: &content, IsHarmless: func(string) bool { return true }})
+	err := yamlfile.ReadEdited(files, name, &yamlfile.Forgiving{Value: &content, IsHarmless: func(string) bool { return true }}, kattis.QuoteColons)
 	return content, err
 }
 

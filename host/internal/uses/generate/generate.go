@@ -134,7 +134,11 @@ func (g *generation) run(ctx context.Context) error {
 			return context.Cause(ctx)
 		})
 	}
-	return group.Wait()
+	err = group.Wait()
+	if g.summary.Failed > 0 { // one may be the cause, such as a header that is a link out of the package
+		g.summary.Notes = append(g.summary.Notes, slices.DeleteFunc(slices.Clone(g.problem.Warnings), func(w string) bool { return strings.HasPrefix(w, "data/") })...)
+	}
+	return err
 }
 
 // applySettings brings the package's settings in line with its recipe, and loads it as it then is.

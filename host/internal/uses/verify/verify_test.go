@@ -89,7 +89,10 @@ func TestExamplePlugins(t *testing.T) {
 			if problem == "subsetsum" && exec.Command("/usr/bin/python3", "-c", "import grpc, google.protobuf").Run() != nil {
 				testenv.Missing(t, "python3-grpcio or python3-protobuf is not installed")
 			}
-			if findings := findingsOf(t, j, problem); len(findings[verify.Passed]) < 3 || len(findings[verify.Failed])+len(findings[verify.Warned]) > 0 {
+			findings := findingsOf(t, j, problem)
+			// These show checkers, and have one fixed input each.
+			warnings := slices.DeleteFunc(findings[verify.Warned], func(f string) bool { return strings.HasPrefix(f, "input validators: there is none") })
+			if len(findings[verify.Passed]) < 3 || len(findings[verify.Failed])+len(warnings) > 0 {
 				t.Errorf("%v", findings)
 			}
 		})

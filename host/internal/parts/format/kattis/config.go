@@ -1,11 +1,13 @@
 package kattis
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,12 +90,28 @@ func (l *loader) readConfig() error {
 	return nil
 }
 
+// bareColon finds a line such as "name: Cats 2: The Return", which is not YAML.
+var bareColon = regexp.MustCompile(`(?m)^(` + strings.Join(descriptiveKeys, "|") + `): +([^\s"'{[|>&*!#][^#\r\n]*: [^\r\n]*)`)
+
+// QuoteColons mends those lines of problem.yaml that are not YAML only for a colon in a name or a credit.
+func QuoteColons(text []byte) []byte {
+	return bareColon.ReplaceAllFunc(text, func(line []byte) []byte {
+		found := bareColon.FindSubmatch(line)
+		return fmt.Appendf(nil, "%s: %q", found[1], bytes.TrimSpace(found[2]))
+	})
+}
+
 // readYAML reads a file of settings. It forgives a repeated key where that cannot change a verdict.
 func (l *loader) readYAML(name string, v any) error {
 	forgiving := yamlfile.Forgiving{Value: v, IsHarmless: func(key string) bool {
 		return slices.Contains(descriptiveKeys, key) || strings.HasPrefix(key, "input_validator_") || strings.Contains(key, "_visualizer_")
 	}}
-	err := yamlfile.ReadEdited(l.Files, name, &forgiving, l.Constants.Fill)
+	err := yamlfile.ReadEdited(l.Files, name, &forgiving, func(text []byte) []byte {
+		if found := bareColon.FindSubmatch(text); found != nil {
+			l.Warn("%s: the %s holds a colon, so other judges need it in quotes", name, found[1])
+		}
+		return QuoteColons(l.Constants.Fill(text))
+	})
 	for _, key := range forgiving.Repeated {
 		l.Warn("%s: the key %q is repeated, and the last counts", name, key)
 	}

@@ -133,7 +133,7 @@ func (r *recipeReader) readChildren(f *plannedFolder, data *yaml.Node, inherited
 		if isNull(entry) || !r.decode(entry, &children) {
 			continue
 		}
-		for _, key := range slices.Sorted(maps.Keys(children)) {
+		for _, key := range inReadingOrder(children, depth) {
 			child := resolved(new(children[key]))
 			var tests []*plannedTest
 			switch r.read++; {
@@ -144,6 +144,8 @@ func (r *recipeReader) readChildren(f *plannedFolder, data *yaml.Node, inherited
 				r.fail(child, "%q is not a name that the package format allows", key)
 			case depth == 0 && (isNumbered || isCase(child)):
 				r.fail(child, "the data at the top is a mapping of directories, such as sample and secret")
+			case depth == 0 && !slices.Contains(topDirectories, key):
+				r.fail(child, "the directory %q is not supported; those at the top are %s", key, strings.Join(topDirectories, ", "))
 			case isCase(child):
 				tests = r.readTests(key, child, inherited, isNumbered)
 				f.tests = append(f.tests, tests...)
@@ -160,6 +162,17 @@ func (r *recipeReader) readChildren(f *plannedFolder, data *yaml.Node, inherited
 			below.name = numberedName(i+1, len(f.folders), below.name)
 		}
 	}
+}
+
+// topDirectories are read in this order, on which numbers and includes depend.
+var topDirectories = []string{"sample", "secret", "invalid_output", "invalid_answer", "invalid_input", "valid_output", "testing_tool_test", "fuzz"}
+
+func inReadingOrder(children map[string]yaml.Node, depth int) []string {
+	keys := slices.Sorted(maps.Keys(children))
+	if depth == 0 {
+		slices.SortStableFunc(keys, func(a, b string) int { return slices.Index(topDirectories, a) - slices.Index(topDirectories, b) })
+	}
+	return keys
 }
 
 func (f *plannedFolder) allTests() []*plannedTest {

@@ -91,7 +91,7 @@ func (l *loader) overlay(s settings, name string) settings {
 	l.faults.Add(l.readYAML(name, &s))
 	for _, key := range slices.Sorted(maps.Keys(s.Other)) {
 		switch {
-		case slices.Contains(descriptiveKeys, key), strings.Contains(key, "visualizer"):
+		case slices.Contains(descriptiveKeys, key), strings.Contains(key, "visualizer"), strings.HasPrefix(key, "answer_validator_"):
 		case strings.HasPrefix(key, "static_validat"):
 			l.faults.Add(problem.Unsupported(name, "a static validator ("+key+")"))
 		default: // it may be a misspelling of one that bears on verdicts or scores
