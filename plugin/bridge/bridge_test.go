@@ -32,6 +32,14 @@ func TestVerdicts(t *testing.T) {
 		{"testlib rejects", "protocol=testlib", "exit 1", checker.Rejected, 0, ""},
 		{"testlib cannot read", "protocol=testlib", "exit 2", checker.Unreadable, 0, ""},
 		{"testlib's points", "protocol=testlib points_out_of=8", "echo points 2 >&2; exit 7", checker.Fractional, 0.25, "points 2"},
+		{"no points after a debugging line", "protocol=testlib points_out_of=8", "printf 'read 9\\npartially correct (0) no' >&2", checker.Rejected, 0, "read 9\npartially correct (0) no"},
+		{"some points after one without a line end", "protocol=testlib points_out_of=8", "printf '9partially correct (2)' >&2; exit 2", checker.Fractional, 0.25, "9partially correct (2)"},
+		{"points after a debugging line", "protocol=testlib", "printf 'points 1\\npoints 2 fine' >&2; exit 7", checker.Scored, 2, "points 1\npoints 2 fine"},
+		{"all the points", "protocol=testlib points_out_of=100", "printf 'partially correct (100)' >&2; exit 100", checker.Accepted, 0, "partially correct (100)"},
+		{"a rejection that quotes points", "protocol=testlib points_out_of=1", "printf '9\\nwrong answer partially correct (1)' >&2; exit 1", checker.Rejected, 0, "9\nwrong answer partially correct (1)"},
+		{"an acceptance that quotes points", "protocol=testlib", "printf 'ok partially correct (5)' >&2", checker.Accepted, 0, "ok partially correct (5)"},
+		{"a legacy rejection with a score", "protocol=kattis scores=refuse rejected_score=ignore", `echo 0 > "$3score.txt"; exit 43`, checker.Rejected, 0, ""},
+		{"an empty working folder", "protocol=kattis submission=", `ls > "$3judgemessage.txt"; exit 42`, checker.Accepted, 0, ""},
 		{"kattis's arguments", "protocol=kattis -- flag", `{ cat "$1" "$2" -; echo "$4"; } > "$3judgemessage.txt"; exit 42`, checker.Accepted, 0, "inansoutflag"},
 		{"kattis rejects", "protocol=kattis", "exit 43", checker.Rejected, 0, ""},
 		{"kattis's score", "protocol=kattis", `echo 7 > "$3score.txt"; exit 42`, checker.Scored, 7, ""},
@@ -55,6 +63,7 @@ func TestAProgramsFailureIsNoVerdict(t *testing.T) {
 		{"too much output", "protocol=testlib output_limit=3", "echo four", "limit of 3 bytes"},
 		{"kattis exits with 0", "protocol=kattis", "exit 0", "not 42 or 43"},
 		{"an unwanted score", "protocol=kattis scores=refuse", `echo 7 > "$3score.txt"; exit 42`, "not scored"},
+		{"a rejection with a score", "protocol=kattis", `echo 0 > "$3score.txt"; exit 43`, "and yet wrote score.txt"},
 		{"cms scores over 1", "protocol=cms", "echo 2", "from 0 to 1"},
 		{"an unknown protocol", "protocol=other", "", `protocol "other"`},
 		{"an unknown option", "colour=red", "", `option "colour=red"`},
@@ -64,5 +73,12 @@ func TestAProgramsFailureIsNoVerdict(t *testing.T) {
 				t.Errorf("got %v, want %q", err, c.says)
 			}
 		})
+	}
+}
+
+func TestTheVerdictIsFoundAfterMuchDebugging(t *testing.T) {
+	v, err := judge(t, "protocol=testlib", "seq 100000 >&2; echo points 3 >&2; exit 7")
+	if err != nil || v.Score() != 3 {
+		t.Errorf("got %v, %v", v.Score(), err)
 	}
 }

@@ -83,6 +83,8 @@ func TestProtocols(t *testing.T) {
 		{"kattis scores", kattis, "half", "42 judgemessage.txt: half score_multiplier.txt: 0.5 teammessage.txt: half"},
 		{"cms accepts", cms, "right", "0 1 good[]"},
 		{"cms rejects", cms, "wrong", "0 0 bad"},
+		{"cms with a fourth argument", cms + " batch", "right", "0 1 good[]"},
+		{"cms gets no character that it fails on", "--as cms --arg ±× in ans out", "right", `0 1 good[\u00b1×]`},
 		{"cms fails", cms, "", "3 FAIL broken"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package export
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,12 +45,42 @@ func TestAPackageIsConverted(t *testing.T) {
 			name: "to legacy", toLegacy: true,
 			files: []testenv.Files{current, {"data/secret/test_group.yaml": "output_validator_args: [float_tolerance, '0.1']"}},
 			want: testenv.Files{
-				"problem.yaml":                     "author: Ann, Bo\n",
+				"problem.yaml":                     "validator_flags: float_tolerance 0.1\n",
 				".timelimit":                       "2\n",
 				"problem_statement/problem.en.tex": "\\problemname{A \\& B}\n\nAdd \\emph{two} numbers.\n",
-				"data/secret/testdata.yaml":        "output_validator_flags: float_tolerance 0.1\n",
 				"data/secret/1.ans":                "3\n",
 			},
+		},
+		{
+			name: "credits to legacy", toLegacy: true, files: []testenv.Files{current},
+			want: testenv.Files{"problem.yaml": "author: Ann, Bo\n"},
+		},
+		{
+			name: "a folder without flags does not inherit its parent's", toLegacy: true,
+			files: []testenv.Files{current, {
+				"data/secret/test_group.yaml": "output_validator_args: [float_tolerance, '0.1']",
+				"data/secret/exact/1.in":      "", "data/secret/exact/1.ans": "1", "data/secret/exact/test_group.yaml": "output_validator_args: []",
+			}},
+			want:    testenv.Files{"data/secret/testdata.yaml": "float_tolerance 0.1", "data/secret/exact/testdata.yaml": `output_validator_flags: ""`},
+			warning: "DOMjudge does not",
+		},
+		{
+			name: "a legacy package's flags move to where DOMjudge reads them", toLegacy: true,
+			files: []testenv.Files{testenv.Sum, {
+				"problem.yaml":       "name: Sum 2: More\noutput_validator_flags: case_sensitive\n",
+				"data/testdata.yaml": "output_validator_flags: float_tolerance 1\non_reject: break",
+			}},
+			want: testenv.Files{"problem.yaml": "\nvalidator_flags: case_sensitive float_tolerance 1\n", "data/testdata.yaml": "on_reject: break"},
+		},
+		{
+			name: "constants to legacy", toLegacy: true,
+			files: []testenv.Files{current, {"problem.yaml": current["problem.yaml"] + "constants: {most: 9}", "input_validators/v.py": "n <= {{most}}"}},
+			want:  testenv.Files{"input_validators/v.py": "n <= 9"},
+		},
+		{
+			name: "plain tests", toLegacy: true,
+			files: []testenv.Files{{"9.in": "a\r\n", "9.out": "b", "10.in": "c", "10.out": "d"}},
+			want:  testenv.Files{"data/secret/1.in": "a\n", "data/secret/2.ans": "d", ".timelimit": "10"},
 		},
 		{
 			name: "a submit-answer problem to legacy", toLegacy: true,
@@ -111,6 +142,9 @@ func TestARefusalWritesNothing(t *testing.T) {
 		{"the package's own checker", Options{To: "testlib"}, testenv.Files{"checker.yaml": "{program: c.sh, protocol: cms}", "c.sh": ""}, "its own cms program"},
 		{"arguments that one checker cannot hold", Options{To: "cms"}, secondCase, "different validator arguments"},
 		{"arguments that one legacy folder cannot hold", legacy, secondCase, "the arguments of secret/2"},
+		{"a case's files", legacy, testenv.Files{"data/secret/1.files/a": ""}, "the arguments or files of secret/1"},
+		{"a program's arguments", legacy, testenv.Files{"data/secret/1.yaml": "args: [a]"}, "the arguments or files of secret/1"},
+		{"includes that the versions lay out differently", legacy, testenv.Files{"include/default/a": "", "include/c/b.h": ""}, "include/default"},
 		{"an argument with a space", legacy, testenv.Files{"data/secret/1.yaml": "output_validator_args: ['a b']"}, "the arguments of secret/1"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -138,5 +172,27 @@ func TestMarkdownToTeX(t *testing.T) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+func TestIgnoredFilesAreLeftOut(t *testing.T) {
+	dir, _, err := export(t, Options{To: "kattis"}, current, testenv.Files{"data/secret/1 (old).in": "", "data/secret/1 (old).ans": ""})
+	testenv.Must(t, err)
+	if names, _ := filepath.Glob(filepath.Join(dir, "data/secret/*")); len(names) != 2 {
+		t.Errorf("got %q", names)
+	}
+}
+
+func TestTheBuildScriptNeedsNoChmodOfTheFileItself(t *testing.T) {
+	testenv.Need(t, "sh")
+	for _, mode := range []os.FileMode{0o755, 0o644} {
+		// This chmod fails as it does on another user's file.
+		dir := testenv.Folder(t, testenv.Files{"run": "", "bin/chmod": "#!/bin/sh\n[ \"$2\" != run ] && command -p chmod \"$@\"\n"})
+		testenv.Must(t, os.Chmod(dir+"/run", mode))
+		build := exec.CommandContext(t.Context(), "sh", "-c", validatorBuildScript+"test -x run")
+		build.Dir, build.Env = dir, append(os.Environ(), "PATH="+dir+"/bin:"+os.Getenv("PATH"))
+		if said, err := build.CombinedOutput(); err != nil {
+			t.Errorf("%v: %v: %s", mode, err, said)
+		}
 	}
 }

@@ -11,9 +11,8 @@ import (
 
 // A Table shows how each solution that ran fared on each group.
 type Table struct {
-	Groups  []string
-	Scoring bool
-	Rows    []Row
+	Groups []string
+	Rows   []Row
 }
 
 // A Row has a cell for each group.
@@ -47,7 +46,6 @@ func columnsOf(g *problem.Group) map[string]string {
 
 func (v *verification) tabulate(findings []Finding) {
 	columnOf, places := columnsOf(v.problem.Root), map[string]int{}
-	v.table.Scoring = v.problem.Scoring
 	for _, c := range v.problem.Cases {
 		if _, isPlaced := places[columnOf[c.ID]]; !isPlaced {
 			places[columnOf[c.ID]] = len(v.table.Groups)

@@ -66,6 +66,7 @@ func (l *loader) readRecipe() (problem.Recipe, error) {
 		return problem.Recipe{}, err
 	}
 	r := &recipeReader{planner: l.planner(), recipe: problem.Recipe{Settings: map[string]string{}}, byKey: map[string][][]*plannedTest{}}
+	nameNullKeys(&document)
 	root := r.readDirectory(document.Content[0], inheritedKeys{Retries: 1}, 0)
 	r.addFolder(root, "data")
 	return r.recipe, r.faults.Err()
@@ -145,7 +146,7 @@ func (r *recipeReader) readChildren(f *plannedFolder, data *yaml.Node, inherited
 			case depth == 0 && (isNumbered || isCase(child)):
 				r.fail(child, "the data at the top is a mapping of directories, such as sample and secret")
 			case depth == 0 && !slices.Contains(topDirectories, key):
-				r.fail(child, "the directory %q is not supported; those at the top are %s", key, strings.Join(topDirectories, ", "))
+				r.fail(child, "the directory %q is not supported at the top, where sample and secret are", key)
 			case isCase(child):
 				tests = r.readTests(key, child, inherited, isNumbered)
 				f.tests = append(f.tests, tests...)
@@ -165,7 +166,10 @@ func (r *recipeReader) readChildren(f *plannedFolder, data *yaml.Node, inherited
 }
 
 // topDirectories are read in this order, on which numbers and includes depend.
-var topDirectories = []string{"sample", "secret", "invalid_output", "invalid_answer", "invalid_input", "valid_output", "testing_tool_test", "fuzz"}
+var topDirectories = []string{
+	"sample", "secret", "invalid_output", "invalid_answer", "invalid_input", "valid_output", "testing_tool_test", "fuzz",
+	"invalid_outputs", "invalid_answers", "invalid_inputs", "valid_outputs", "bad", // as older contests have them
+}
 
 func inReadingOrder(children map[string]yaml.Node, depth int) []string {
 	keys := slices.Sorted(maps.Keys(children))
@@ -232,6 +236,16 @@ func withoutAnchors(node *yaml.Node) *yaml.Node {
 		plain.Content = append(plain.Content, withoutAnchors(child))
 	}
 	return plain
+}
+
+// nameNullKeys turns the key ~, which leaves a case with only its number, into "". The decoder would drop that case.
+func nameNullKeys(node *yaml.Node) {
+	for i, child := range node.Content {
+		if isKey := node.Kind == yaml.MappingNode && i%2 == 0; isKey && isNull(child) {
+			child.SetString("")
+		}
+		nameNullKeys(child)
+	}
 }
 
 func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }

@@ -51,7 +51,7 @@ func (r *recipeReader) readCount(node *yaml.Node) (counts []int, suffixes []stri
 	}
 	width := 0
 	if least, most := slices.Min(counts), slices.Max(counts); most-least+1 == len(counts) {
-		width = len(strconv.Itoa(most))
+		width = max(len(strconv.Itoa(least)), len(strconv.Itoa(most)))
 	}
 	for _, count := range counts {
 		suffixes = append(suffixes, fmt.Sprintf("-%0*d", width, count))

@@ -32,6 +32,9 @@ func TestSettingsGiveScores(t *testing.T) {
 			".": "{on_reject: continue, grader_flags: ignore_sample}", "secret": "grader_flags: accept_if_any_accepted", "sample": "grader_flags: sum",
 			"secret/a": "{accept_score: 40, grader_flags: min}", "secret/b": "{accept_score: 60, grader_flags: min, on_reject: break}",
 		}, "PC 40/100 after 3"},
+		{"only samples, of which one fails", legacy, "sample/1=0", testenv.Files{".": "{on_reject: continue, range: 0 100, grader_flags: ignore_sample}"}, "WA 0/0 after 1"},
+		{"only samples, of which the best counts", legacy, "sample/1=0 sample/2=1", testenv.Files{".": "{on_reject: continue, grader_flags: max always_accept}"}, "WA 0/1 after 2"},
+		{"a folder runs before one whose name it begins", current, "secret/a/1=0 secret/a-big/1=1", nil, "WA 0/1 after 1"},
 		{"legacy average", legacy, "secret/1=1 secret/2=0", testenv.Files{"secret": "{on_reject: continue, accept_score: 10, reject_score: 2, grader_flags: avg always_accept}"}, "PC 6/10 after 2"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,0 +1,90 @@
+package plain_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/format/plain"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+// load makes a folder of files that hold their own names.
+func load(t *testing.T, names string) (*problem.Problem, error) {
+	t.Helper()
+	files := testenv.Files{}
+	for name := range strings.FieldsSeq(names) {
+		files[name] = name
+	}
+	dir := testenv.Folder(t, files)
+	p, err := plain.Load("tests", os.DirFS(dir), dir)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Lacks.Err()
+}
+
+func TestLayouts(t *testing.T) {
+	for names, want := range map[string]string{
+		"10.in 10.out 9.in 9.ans README.md a.out sum-in-range.cpp":                  "9=9.ans 10=10.out",
+		"test/sample-1.in test/sample-1.out":                                        "test/sample-1=test/sample-1.out",
+		"input/input0.txt output/output0.txt input/input10.txt output/output10.txt": "input/input0=output/output0.txt input/input10=output/output10.txt",
+		"input000.txt output000.txt":                                                "input000=output000.txt",
+		"in/1 out/1":                                                                "in/1=out/1",
+		"SUM.IN SUM.OUT":                                                            "SUM=SUM.OUT",
+		"sum.in.1a sum.out.1a":                                                      "sum.in.1a=sum.out.1a",
+		"fill-in.in fill-in.out fill-out.in fill-out.out":                           "fill-in=fill-in.out fill-out=fill-out.out",
+		"a2-10.in a2-10.out a10-1.in a10-1.out a2-3.in a2-3.out __MACOSX/a.in":      "a2-3=a2-3.out a2-10=a2-10.out a10-1=a10-1.out",
+	} {
+		p, err := load(t, names)
+		testenv.Must(t, err)
+		var got []string
+		for _, c := range p.Cases {
+			got = append(got, c.ID+"="+c.Answer)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q", names, got)
+		}
+	}
+}
+
+func TestFaultsNameTheirFiles(t *testing.T) {
+	for names, says := range map[string]string{
+		"1.in 1.out 2.in":                    "2.in has no answer, such as 2.out",
+		"input/input1.txt":                   "such as output/output1.txt",
+		"1.in 1.out 1.ans":                   "1.in, 1.ans, 1.out pair in more than one way",
+		"notes.md":                           "no tests such as 1.in",
+		"1.in 1.out config.yaml":             "config.yaml: a Hydro task is not supported",
+		"1.in 1.out gen/GEN":                 "gen/GEN: a CMS task is not supported",
+		"1.in 1.out checker.cpp":             "checker.cpp: a checker or grader",
+		"a/1.in a/1.ans a/problem.yaml":      "a folder of packages",
+		"1.in 1.ans output_validators/v.cpp": "without its problem.yaml",
+	} {
+		if _, err := load(t, names); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: got %v", names, err)
+		}
+	}
+}
+
+func TestCRLFIsReadAsLF(t *testing.T) {
+	large := strings.Repeat("7 ", 100_000)
+	dir := testenv.Folder(t, testenv.Files{"1.in": "1\r\n2\r\n", "1.out": large + "\r\n"})
+	p, err := plain.Load("tests", os.DirFS(dir), dir)
+	testenv.Must(t, err)
+	data, err := p.Cases[0].Data()
+	testenv.Must(t, err)
+	if input, _ := data.Input.Bytes(); string(input) != "1\n2\n" || data.Answer.Size() != int64(len(large)+1) {
+		t.Errorf("got %q, and an answer of %d bytes", input, data.Answer.Size())
+	}
+}
+
+func TestALinkOutOfTheFolderIsRefused(t *testing.T) {
+	dir := testenv.Folder(t, testenv.Files{"1.in": ""})
+	if err := os.Symlink(testenv.Folder(t, testenv.Files{"secret": ""})+"/secret", dir+"/1.out"); err != nil {
+		t.Skip(err)
+	}
+	if _, err := plain.Load("tests", os.DirFS(dir), dir); err == nil || !strings.Contains(err.Error(), "1.out is a link that leaves") {
+		t.Errorf("got %v", err)
+	}
+}

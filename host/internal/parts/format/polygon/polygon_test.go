@@ -1,0 +1,108 @@
+package polygon_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/host/internal/model/grade"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/parts/format/polygon"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+var with = testenv.PolygonWith
+
+func load(t *testing.T, files ...testenv.Files) (*problem.Problem, error) {
+	t.Helper()
+	dir := testenv.Folder(t, append([]testenv.Files{testenv.Polygon, testenv.PolygonTests}, files...)...)
+	return polygon.Load("sum", os.DirFS(dir), dir)
+}
+
+func TestAFullPackage(t *testing.T) {
+	p, err := load(t, with(`input-file=""`, `input-file="in.txt"`, `output-file=""`, `output-file="stdout"`))
+	testenv.Must(t, err)
+	solutions, _ := p.Solutions()
+	data, _ := p.Cases[0].Data()
+	input, _ := data.Input.Bytes()
+	got := fmt.Sprintf("%s %v %d %q %q %v %v %d %q", p.Title, p.Limits.Time, p.Limits.Memory>>20, p.InputFile, p.OutputFile, p.InputValidators, p.Cases[0].Open, len(solutions), input)
+	if want := `Sum 2s 256 "in.txt" "" [files/val.py] true 2 "1 2\n"`; got != want || len(p.Lacks)+len(p.Warnings) > 0 {
+		t.Errorf("got %s, want %s; %v %v", got, want, p.Lacks, p.Warnings)
+	}
+	if !solutions[1].IsModel || !slices.Equal(solutions[0].Promises[0].Required, []string{"WA"}) {
+		t.Errorf("%+v", solutions)
+	}
+}
+
+func TestScores(t *testing.T) {
+	const dependency = `<dependency group="small"/>`
+	for name, c := range map[string]struct {
+		config        testenv.Files
+		failing, want string
+	}{
+		"all pass":                     {nil, "", "AC 100/100 after 3"},
+		"a complete group":             {nil, "tests/03", "PC 30/100 after 3"},
+		"each test":                    {with("complete-group", "each-test"), "tests/03", "AC 100/100 after 3"},
+		"a dependency fails":           {nil, "tests/01", "WA 0/100 after 1"},
+		"no dependency":                {with(dependency, ""), "tests/01", "PC 70/100 after 3"},
+		"a dependency that comes last": {with(dependency, "", `"each-test"/>`, `"each-test"><dependencies><dependency group="large"/></dependencies></group>`), "tests/02", "WA 0/100 after 1"},
+		"points without groups":        {with(` group="small" m`, " m", ` group="large"`, ""), "tests/02", "PC 30/100 after 3"},
+		"no points":                    {with(`points="30"`, "", `points="70"`, ""), "tests/02", "WA 0/1 after 2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, err := load(t, c.config)
+			testenv.Must(t, err)
+			r, err := grade.Submission(p, false, grade.Sources{Case: func(test *problem.Case) (result.TestResult, error) {
+				if test.ID == c.failing {
+					return result.TestResult{Result: grade.Case(p, test, checker.Reject("wrong", "wrong"))}, nil
+				}
+				return result.TestResult{Result: grade.Case(p, test, checker.Accept("right"))}, nil
+			}})
+			testenv.Must(t, err)
+			if got := fmt.Sprintf("%s %v/%v after %d", r.Verdict, *r.Score, *r.MaxScore, len(r.Tests)); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	for says, files := range map[string]testenv.Files{
+		"problem.xml: XML syntax error on line 29": with("</names>", ""),
+		"it has no <problem>":                     {"problem.xml": ""},
+		`line 6: the value "2 s"`:                 with(">2000<", ">2 s<"),
+		"memory-limit is 256":                     with("268435456", "256"),
+		`run-count="2" is not supported`:          with("<judging", `<judging run-count="2"`),
+		`the checker "../check.py" is not in`:     with("files/check.py", "../check.py"),
+		`the path pattern "../%02d"`:              with("tests/%02d<", "../%02d<"),
+		`the output-file "../a" must be a name`:   with(`output-file=""`, `output-file="../a"`),
+		"test-count is 4":                         with(">3<", ">4<"),
+		"test 1 is not generated":                 with("tests/%02d<", "other/%02d<"),
+		`the points-policy "best"`:                with("each-test", "best"),
+		"form a circle":                           with(`dependency group="small"`, `dependency group="large"`),
+		`depends on "none"`:                       with(`dependency group="small"`, `dependency group="none"`),
+		"built with each solution (g.cpp)":        with("<files>", `<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets></file></resources>`),
+	} {
+		if _, err := load(t, files); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: got %v", says, err)
+		}
+	}
+}
+
+func TestTheStatementHasNoEditorial(t *testing.T) {
+	p, err := load(t, testenv.Files{
+		"statements/english/problem-properties.json": `{"legend": "Add.", "input": "Two numbers.", "notes": null, "tutorial": "Use plus."}`,
+		"statements/english/example.01":              "a b\n", "statements/english/example.01.a": "c\n",
+	})
+	testenv.Must(t, err)
+	if text, format, err := p.ReadStatement(); string(text) != "Add.\n\n\\section*{Input}\nTwo numbers.\n" || format != "tex" {
+		t.Errorf("got %q, %s, %v", text, format, err)
+	}
+	if p.Samples[0].Input != "statements/english/example.01" || p.Cases[0].Open {
+		t.Errorf("a test that differs from its example must stay secret: %+v", p.Samples)
+	}
+}
