@@ -3,7 +3,7 @@
 // Command bench measures arbiter beside a static C checker that is spawned once
 // for each verdict, and exits with 1 if a bar is missed. It needs Linux and gcc.
 //
-//	go run ./host/bench [batch] [large] [growth] [runner] [compile] [dialogue] [service]
+//	go run ./host/bench [batch] [large] [growth] [runner] [compile] [dialogue] [stress] [packages] [service]
 package main
 
 import (
@@ -39,7 +39,10 @@ type part struct {
 	run  func(*bench)
 }
 
-var parts = []part{{"batch", (*bench).batch}, {"large", (*bench).large}, {"growth", (*bench).growth}, {"runner", (*bench).runner}, {"compile", (*bench).compile}, {"dialogue", (*bench).dialogue}, {"service", (*bench).service}}
+var parts = []part{
+	{"batch", (*bench).batch}, {"large", (*bench).large}, {"growth", (*bench).growth}, {"runner", (*bench).runner},
+	{"compile", (*bench).compile}, {"dialogue", (*bench).dialogue}, {"stress", (*bench).stress}, {"packages", (*bench).packages}, {"service", (*bench).service},
+}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/base/memo"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
@@ -23,15 +24,22 @@ type Problem struct {
 }
 
 func (j *Judge) attach(v *catalog.Version) catalog.Attachment {
-	for _, warning := range v.Warnings {
-		if !v.IsDraft { // half of what is amiss in one is about to be mended
-			j.log.Warn("the package bends the format", logging.Problem, v.Name, "warning", warning)
-		}
+	if !v.IsDraft { // half of what is amiss in one is about to be mended
+		j.logWarnings(v.Problem)
 	}
 	p := &Problem{Version: v}
 	p.checker = prepareOnce(j, p, j.setUpChecker)
 	p.timeLimit = prepareOnce(j, p, j.rememberedTimeLimit)
 	return p
+}
+
+func (j *Judge) logWarnings(p *problem.Problem) {
+	for _, warning := range p.Warnings {
+		j.log.Warn("the package bends the format", logging.Problem, p.Name, "warning", warning)
+	}
+	if ignored := p.IgnoredFiles; len(ignored) > 0 {
+		j.log.Warn("files are ignored for their names; arbiter verify lists them", logging.Problem, p.Name, "first", ignored[0], "count", len(ignored))
+	}
 }
 
 // prepareOnce returns work on a problem that is done in the background. It may

@@ -21,6 +21,8 @@ type TestRecipe struct {
 	Texts   map[string]string // by path
 	Twins   map[string]string // by path, the test's other file that it is a copy of
 
+	// Unsupported is a file that the generator must not write. It may be empty.
+	Unsupported string
 	// Solution makes the answer, unless one of those ways does. If it is empty, the package's accepted solution does.
 	Solution string
 	// IsExample is set for a test of the validators, which is neither validated nor answered.

@@ -123,6 +123,7 @@ func TestAFaultIsNamedAndLeavesNoTest(t *testing.T) {
 		"secret/a (echo.sh 1 2): the generator failed: it ended with exit status 3:\noops": {"generators/echo.sh": "echo 1; echo oops >&2; exit 3"},
 		"secret/a (echo.sh 1 2): the generator is not deterministic":                       {"generators/echo.sh": "echo 1 $$"},
 		"is not deterministic":                            {"generators/echo.sh": "echo 1 $(date +%s)"},
+		"writes testcase.yaml is not supported":           {"generators/echo.sh": "echo 1 2; touch testcase.yaml"},
 		"v.sh refuses the input…101 is too large":         secret("{a: echo.sh 101 1}"),
 		"refuses the input…1 is too large":                secret("{a: {generate: echo.sh 1 2, yaml: {input_validator_args: [0]}}}"),
 		"the solution submissions/accepted/a.py gets RTE": {"submissions/accepted/a.py": "exit(1)"},

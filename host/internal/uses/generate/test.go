@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -137,6 +138,9 @@ func (w *worker) follow(d *draft, key string, generated func() (string, error)) 
 			return err
 		}
 		made := problem.Tree{Files: os.DirFS(dir)}
+		if d.Unsupported != "" && made.Exists(d.Unsupported) {
+			return fmt.Errorf("a generator that writes %s is not supported; give the case those settings in its description", d.Unsupported)
+		}
 		for _, name := range slices.Sorted(maps.Keys(d.Outputs)) {
 			if made.Exists(name) {
 				faults = append(faults, d.copy(d.Outputs[name], key, made.Files, name))

@@ -53,7 +53,7 @@ func (v *verification) validInputs(ctx context.Context, validator *judge.InputVa
 	if err != nil {
 		return err
 	}
-	f := Finding{Subject: validator.Name, Status: Passed, Message: fmt.Sprintf("it accepts all %d inputs", len(valid))}
+	f := Finding{Subject: validator.Name, Status: Passed, Message: fmt.Sprintf("it accepts every input: %d in all", len(valid))}
 	if i := slices.IndexFunc(valid, func(c *problem.Case) bool { return refusals[c] != "" }); i >= 0 {
 		f.Status = Failed
 		f.Message = fmt.Sprintf("it refuses %s%s: %s", valid[i].Input, andMore(len(refusals)-1), refusals[valid[i]])

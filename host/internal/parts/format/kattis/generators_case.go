@@ -1,6 +1,7 @@
 package kattis
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -61,7 +62,9 @@ func (r *recipeReader) readTests(key string, node *yaml.Node, inherited inherite
 	}
 	common := r.readFiles(node, keys)
 	common.key = key
-	if inherited.Solution != "" {
+	if strings.Contains(strings.TrimSpace(inherited.Solution), " ") {
+		r.faults.Add(fmt.Errorf("%s: the solution %q has arguments, which is not supported", generatorsFile, inherited.Solution))
+	} else if inherited.Solution != "" {
 		common.solution = r.programPath(node, inherited.Solution)
 	}
 	var generate string
@@ -155,11 +158,12 @@ func (r *recipeReader) addTest(t *plannedTest, base string) {
 	id := strings.TrimPrefix(base, "data/")
 	test := problem.TestRecipe{
 		Case: r.plan(id), Command: t.command, Solution: t.solution, IsExample: !isJudged(id),
-		Outputs: map[string]string{}, Copies: map[string]string{}, Texts: map[string]string{}, Twins: map[string]string{},
+		Unsupported: outputName + ".yaml", // the input is validated under the case's settings, which must be known by then
+		Outputs:     map[string]string{}, Copies: map[string]string{}, Texts: map[string]string{}, Twins: map[string]string{},
 	}
 	for _, extension := range slices.Concat(textKeys, pictureKeys) {
 		file := base + "." + extension
-		if t.command != nil {
+		if t.command != nil && extension != "yaml" {
 			test.Outputs[outputName+"."+extension] = file
 		}
 		if source, ok := t.copies[extension]; ok {
