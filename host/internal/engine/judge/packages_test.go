@@ -56,6 +56,12 @@ func TestPackagesAsPeopleHaveThem(t *testing.T) {
 		"a checker that imports a file beside it": {
 			testenv.Files{"checker.yaml": "{program: lib/c.py, protocol: testlib}", "lib/c.py": "import helper", "lib/helper.py": "from deep import status; exit(status)", "lib/deep.py": "status = 1"}, three, "WA",
 		},
+		"a legacy validator with its helper": {
+			testenv.Files{"problem.yaml": scoring + "validation: custom", "output_validators/v.py": "import codes; exit(codes.no)", "output_validators/codes.py": "no = 43"}, three, "WA",
+		},
+		"a validator's folder whose first file is a helper": {
+			testenv.Files{"problem.yaml": current, "output_validator/v.py": "import codes; exit(codes.no)", "output_validator/codes.py": "no = 43"}, three, "WA",
+		},
 		"a case's files, and not the last case's": {
 			testenv.Files{"problem.yaml": current, "data/secret/1.files/sub/n": "3", "data/secret/2.in": "", "data/secret/2.ans": "none"},
 			"import os; print(open('sub/n').read() if os.path.exists('sub') else 'none')", "AC",

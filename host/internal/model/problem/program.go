@@ -65,14 +65,19 @@ func (t Tree) addHeaders(files map[string][]byte, dir string) (err error) {
 }
 
 var (
-	importLine = regexp.MustCompile(`(?m)^.*\bimport\b.*$`)
+	importLine = regexp.MustCompile(`(?m)(?:^|;)\s*(?:from\s+[\w.]+|import\s+[^;#\n]+)`)
 	identifier = regexp.MustCompile(`\w+`)
 )
 
+// Imports returns the words of a Python source's import lines, among which are the modules that it needs.
+func Imports(source []byte) []string {
+	lines := bytes.Join(importLine.FindAll(source, -1), []byte("\n"))
+	return identifier.FindAllString(string(lines), -1)
+}
+
 // addImports adds the modules in dir that a Python source names, and those that they name.
 func (t Tree) addImports(files map[string][]byte, dir string, source []byte) error {
-	lines := bytes.Join(importLine.FindAll(source, -1), []byte("\n"))
-	for _, module := range identifier.FindAllString(string(lines), -1) {
+	for _, module := range Imports(source) {
 		name := path.Join(dir, module)
 		if !t.Exists(path.Join(name, "__init__.py")) {
 			name += ".py"

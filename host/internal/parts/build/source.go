@@ -95,7 +95,15 @@ func (s Source) mainFile() string {
 	if s.Main != "" || len(sources) == 0 {
 		return s.Main
 	}
-	return cmp.Or(mainAmong(s.Language, s.Files), sources[0])
+	var imported []string
+	for _, name := range sources {
+		imported = append(imported, problem.Imports(s.Files[name])...)
+	}
+	isHelper := func(name string) bool {
+		module, isPython := strings.CutSuffix(name, ".py")
+		return isPython && slices.Contains(imported, module)
+	}
+	return cmp.Or(mainAmong(s.Language, s.Files), sources[max(0, slices.IndexFunc(sources, func(name string) bool { return !isHelper(name) }))])
 }
 
 // mainAmong returns the file whose name says that a program starts there, or "".

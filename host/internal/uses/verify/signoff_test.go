@@ -25,10 +25,10 @@ var sound = testenv.Files{
 	"data/secret/a/1.in": "1 2\n", "data/secret/a/1.ans": "3\n", "data/secret/b/1.in": "2 2\n", "data/secret/b/1.ans": "4\n",
 }
 
-func scored(a, b int, promises string) testenv.Files {
+func scored(b int, promises string) testenv.Files {
 	return testenv.Files{
 		"problem.yaml": current + "type: scoring", "submissions/submissions.yaml": promises,
-		"data/secret/a/test_group.yaml": fmt.Sprint("max_score: ", a), "data/secret/b/test_group.yaml": fmt.Sprint("max_score: ", b),
+		"data/secret/a/test_group.yaml": "max_score: 40", "data/secret/b/test_group.yaml": fmt.Sprint("max_score: ", b),
 	}
 }
 
@@ -42,13 +42,13 @@ func TestEachFlawIsOneFinding(t *testing.T) {
 		want  string // the one finding that is not passed
 	}{
 		"none":                           {nil, ""},
-		"a score promised for secret":    {scored(40, 60, "accepted: {secret: {score: 100}}"), ""},
+		"a score promised for secret":    {scored(60, "accepted: {secret: {score: 100}}"), ""},
 		"a partial solution, no range":   {partial(""), ""},
 		"a validator in testlib's way":   {testenv.Files{"input_validators/v.sh": `grep -q '^[0-9] [0-9]$'`}, ""},
 		"a partial solution that is not": {partial("range: 0 2"), "failed submissions/partially_accepted/p.py: it should get PC, but gets AC"},
-		"a broken score":                 {scored(40, 60, "accepted: {secret/b: {score: 0}}"), "failed submissions/accepted/a.py: the score of secret/b should be from 0 to 0, but is 60"},
-		"a promise about no group":       {scored(40, 60, "accepted: {secret/c: {permitted: [AC]}}"), `warning submissions/accepted/a.py: its promise about "secret/c" matches no`},
-		"groups that do not add up":      {scored(40, 50, ""), "warning secret: its groups add up to 90 points, but it is worth 100"},
+		"a broken score":                 {scored(60, "accepted: {secret/b: {score: 0}}"), "failed submissions/accepted/a.py: the score of secret/b should be from 0 to 0, but is 60"},
+		"a promise about no group":       {scored(60, "accepted: {secret/c: {permitted: [AC]}}"), `warning submissions/accepted/a.py: its promise about "secret/c" matches no`},
+		"groups that do not add up":      {scored(50, ""), "warning secret: its groups add up to 90 points, but it is worth 100"},
 		"a validator that takes all":     {testenv.Files{"input_validators/v.sh": "exit 0"}, "failed input_validators/v.sh: it exits with 0 for junk too"},
 		"a validator in two ways":        {testenv.Files{"input_validators/v.sh": "grep -q ^1 && exit 42; exit 0"}, "failed input_validators/v.sh: it refuses"},
 		"CRLF":                           {testenv.Files{"data/secret/b/1.in": "2 2\r\n"}, "warning inputs: lines end in CRLF in secret/b/1"},

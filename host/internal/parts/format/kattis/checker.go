@@ -108,7 +108,7 @@ func (l *loader) pathFault(key, written string) string {
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 func (l *loader) findOutputValidator() error {
-	programs := slices.DeleteFunc(l.list("output_validators"), isNoProgram)
+	programs := l.withoutHelpers(l.list("output_validators"))
 	if own := l.list("output_validator"); len(own) == 1 && (l.IsDir(own[0]) || len(l.List("output_validator")) > 1) {
 		programs = own
 	} else if len(own) > 0 {

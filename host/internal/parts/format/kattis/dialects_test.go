@@ -116,3 +116,15 @@ func TestUseForTimeLimitIsAPromise(t *testing.T) {
 		}
 	}
 }
+
+func TestEachGroupsFaultIsListedOnce(t *testing.T) {
+	cases := testenv.Files{"data/secret/a/1.in": "", "data/secret/a/1.ans": "", "data/secret/b/1.in": "", "data/secret/b/1.ans": ""}
+	for _, files := range []testenv.Files{
+		{"problem.yaml": "type: scoring", "data/secret/testdata.yaml": "on_reject: stop", "data/secret/b/testdata.yaml": "{on_reject: break, range: 1}"},
+		{"problem.yaml": current + "type: scoring", "data/secret/a/test_group.yaml": "max_score: -1", "data/secret/b/test_group.yaml": "{max_score: 1, require_pass: c}"},
+	} {
+		if _, err := load(testenv.Folder(t, cases, files)); err == nil || !strings.Contains(err.Error(), "it has 2 faults") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

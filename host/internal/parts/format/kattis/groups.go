@@ -23,7 +23,7 @@ func (l *loader) arrange(root *folder) (*problem.Group, error) {
 		!usesLegacyGrader && root.anywhere(func(f *folder) bool { return f.settings.Grading == "custom" }):
 		return nil, fmt.Errorf("data: the groups mix the scoring keys of %s with those of %s", legacyGroupFile, groupFile)
 	case usesLegacyGrader:
-		return l.legacyGroup(root)
+		return l.legacyGroup(root), nil
 	case l.Scoring:
 		return l.scoredRoot(root.folders[0], root.folders[1])
 	}
@@ -86,22 +86,21 @@ func (l *loader) subgroups(secret *folder, parent *problem.Group, earlier []stri
 		g, err := scoredGroup(f, "unbounded", problem.PassFail)
 		switch {
 		case f.file == "":
-			return nil, fmt.Errorf("data/%s has no %s, although the folders beside it are groups", f.id, groupFile)
+			err = fmt.Errorf("data/%s has no %s, although the folders beside it are groups", f.id, groupFile)
 		case err != nil:
-			return nil, err
 		case math.IsInf(g.MaxScore, 1) && !math.IsInf(parent.MaxScore, 1):
-			return nil, fmt.Errorf("%s: max_score is needed, since that of secret is bounded", f.file)
+			err = fmt.Errorf("%s: max_score is needed, since that of secret is bounded", f.file)
 		case f.anywhere(func(below *folder) bool { return below != f && below.file != "" }):
-			return nil, problem.Unsupported(f.file, "a group inside a group")
+			err = problem.Unsupported(f.file, "a group inside a group")
 		}
-		if err := checkRequires(f, earlier); err != nil {
-			return nil, err
+		l.faults.Add(err, checkRequires(f, earlier))
+		if earlier = append(earlier, f.id); err != nil {
+			continue
 		}
 		if len(g.Items) == 0 {
 			l.Lacks.Add(fmt.Errorf("data/%s holds no test case", f.id))
 		}
 		groups = append(groups, problem.Item{Group: g})
-		earlier = append(earlier, f.id)
 		total += g.MaxScore
 	}
 	if parent.Aggregate == problem.Sum && total > parent.MaxScore {

@@ -61,7 +61,7 @@ func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 		return nil, err
 	}
 	l.Statement = l.findStatement()
-	l.InputValidators = slices.DeleteFunc(slices.Concat(l.list("input_validators"), l.list("input_format_validators")), isNoProgram)
+	l.InputValidators = l.withoutHelpers(slices.Concat(l.list("input_validators"), l.list("input_format_validators")))
 	solutions := l.listSolutions()
 	l.warnOfIdlePatterns(solutions)
 	l.Solutions = func() ([]problem.Solution, error) { return l.readSolutions(solutions) }

@@ -12,18 +12,18 @@ import (
 )
 
 // legacyGroup follows the legacy format, in which every folder is a group.
-func (l *loader) legacyGroup(f *folder) (*problem.Group, error) {
+func (l *loader) legacyGroup(f *folder) *problem.Group {
 	s := f.settings
 	g := &problem.Group{ID: f.id, Aggregate: problem.Sum, Verdict: problem.WorstError, StopOnReject: s.OnReject != "continue"}
+	var onRejectErr error
 	if !slices.Contains([]string{"", "break", "continue"}, s.OnReject) {
-		return nil, fmt.Errorf("%s: on_reject %q is not break or continue", f.file, s.OnReject)
+		onRejectErr = fmt.Errorf("on_reject %q is not break or continue", s.OnReject)
 	}
-	if err := l.chooseGrader(g, s); err != nil {
-		return nil, fmt.Errorf("%s: %w", f.file, err)
-	}
-	scores, err := s.legacyScores()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.file, err)
+	scores, scoresErr := s.legacyScores()
+	for _, err := range []error{onRejectErr, l.chooseGrader(g, s), scoresErr} {
+		if err != nil {
+			l.faults.Add(fmt.Errorf("%s: %w", s.file, err))
+		}
 	}
 	g.Items = items(f.cases, problem.RefuseScore)
 	for _, c := range f.cases {
@@ -38,10 +38,7 @@ func (l *loader) legacyGroup(f *folder) (*problem.Group, error) {
 		}
 	}
 	for _, child := range f.folders {
-		sub, err := l.legacyGroup(child)
-		if err != nil {
-			return nil, err
-		}
+		sub := l.legacyGroup(child)
 		sub.Ignored = child.id == "sample" && g.Grader == "" && slices.Contains(s.GraderFlags, "ignore_sample")
 		if len(sub.Items) > 0 {
 			g.Items = append(g.Items, problem.Item{Group: sub})
@@ -56,7 +53,7 @@ func (l *loader) legacyGroup(f *folder) (*problem.Group, error) {
 		g.Aggregate = problem.Min
 		g.MaxScore = 1
 	}
-	return g, nil
+	return g
 }
 
 // validatorGivesScores must be asked for in a legacy package. In the drafts of 2025-09, any own validator may.

@@ -40,6 +40,24 @@ func (l *loader) bearsOnVerdicts(name string) bool {
 	return slices.Contains(forJudging, top) || isIn(l.Checker.Program) || isIn(l.Checker.Interactor)
 }
 
+// withoutHelpers leaves out of some validators the files that only serve the others.
+func (l *loader) withoutHelpers(programs []string) []string {
+	programs = slices.DeleteFunc(programs, isNoProgram)
+	isImported := map[string]bool{}
+	for _, program := range programs {
+		if path.Ext(program) == ".py" && len(programs) > 1 {
+			files, _ := l.ReadValidator(program) // building it reports a fault
+			for file := range files {
+				top, _, _ := strings.Cut(file, "/")
+				if beside := path.Join(path.Dir(program), top); beside != program {
+					isImported[beside] = true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(programs, func(program string) bool { return isImported[program] })
+}
+
 // isNoProgram is true of the headers and notes that lie among a package's programs.
 func isNoProgram(name string) bool {
 	return slices.Contains([]string{".h", ".hpp", ".md", ".txt"}, path.Ext(name))

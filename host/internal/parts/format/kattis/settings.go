@@ -40,6 +40,8 @@ type settings struct {
 	Range       yamlfile.Words `yaml:"range"`
 
 	Other map[string]any `yaml:",inline"`
+
+	file string // the nearest that they come from
 }
 
 // validatorArgs are arguments by the name of the validator, or under "" for all.
@@ -84,7 +86,7 @@ func (l *loader) readSettings(f *folder, inherited settings) {
 
 // overlay returns s with the keys of the file name in place of its own.
 func (l *loader) overlay(s settings, name string) settings {
-	s.Other = nil
+	s.Other, s.file = nil, name
 	if s.FullFeedback != nil {
 		s.FullFeedback = new(*s.FullFeedback) // the decoder writes through a pointer
 	}
