@@ -42,6 +42,9 @@ func TestVariantsOfRealJudges(t *testing.T) {
 			{"1 1 0 0", "", "[[0]]", "ok"},
 			{"4 3 0 0", "", "[[0,3,6,9],[11,8,1,4],[2,5,10,7]]", "wrong_size"},
 			{"3 4 0 0", "", "[[[0,3,6,9],[11,8,1,4],[2,5,10,7]]]", "unreadable"},
+			{"3 4 0 0", "", "[[0,3,6,9],[11,8,1,4],2,5,10,7]", "unreadable"},
+			{"3 4 0 0", "", "[[0,3,6,9],[11,8,1,4],[2,5,10,7.0]]", "unreadable"},
+			{"3 4 0 0", "", "[[0,3,6,9],[11,8,1,4],[2,5,10,99999999999999999999]]", "out_of_range"},
 			{"3 4 0 0", "", "0 3 6 9\n11 8 1 4\n2 5 10 7", "unreadable"},
 		}},
 		"Timus 1298": {"input=n|notation=squares|none=IMPOSSIBLE", []trial{
@@ -73,9 +76,9 @@ func TestVariantsOfRealJudges(t *testing.T) {
 			{"1 0 0\n0 - 0\n0 0 0", "", strings.Replace(holed.plain(1), "-1", "-", 1), "ok"},
 			{"1 0 0\n0 - 0\n0 0 0", "", holed.list("{a1}", " "), "ok"},
 			{"1 0 0\n0 - 0\n0 0 0", "", strings.Replace(holed.plain(1), "-1", "9", 1), "on_hole"},
-			{"1 0 0 -\n0 - 0 -\n0 0 0 -", "", "# # # # # #\n# 1 4 7 # #\n# 6 # 2 # #\n# 3 8 5 # #\n# # # # # #", "ok"},
+			{"1 0 0 -\n0 - 0 -\n0 0 0 -", "", "# # # # # #\n# 1 4 7 # #\n# 6 # 2 # #\n# 3 8 5 # #\n# # # # # #", "unreadable"},
 			{"- 1 0 0\n- 0 - 0\n- 0 0 0", "", "# 1 4 7\n# 6 # 2\n# 3 8 5", "ok"},
-			{"- - -\n1 0 0\n0 - 0\n0 0 0", "", "# # # #\n# 1 4 7\n# 6 # 2\n# 3 8 5", "ok"},
+			{"- - -\n1 0 0\n0 - 0\n0 0 0", "", "# # # #\n# 1 4 7\n# 6 # 2\n# 3 8 5", "unreadable"},
 			{"1 0 0\n0 0 0\n0 0 0", "", holed.list("{a1}", " "), "incomplete"},
 		}},
 		"a board of the input": {"input=board|size=3..4|hole=x|unknown=.|numbering=1", []trial{

@@ -23,7 +23,7 @@ func TestWordsAtTheEdgeOfATour(t *testing.T) {
 		"a title above a wrong grid":      {"Size and start 5 0 0\n" + strings.Replace(w.plain(1), "25", "26", 1), "out_of_range", "26"},
 		"a large number in a title":       {"Backtracks: 1,234,567\n" + narrow, "ok", "4×3"},
 		"a large number below pairs":      {pairs + "\n1,234 nodes", "ok", "5×5"},
-		"a large number begins a remark":  {narrow + "# 1,234,567 nodes", "ok", "4×3"},
+		"a large number like a row":       {narrow + "1,234,567 nodes", "unreadable", "line 5"},
 		"a mistyped row of large steps":   {w.plain(1) + "1,200,300,400,five", "unreadable", "five"},
 		"a fraction in a title":           {"Visited: 12/12 (100%)\n" + narrow, "ok", "4×3"},
 		"a prompt's answer like a row":    {"Size and start: 4 1 2\n" + narrow, "unreadable", "line 1"},

@@ -1,7 +1,7 @@
 package notation
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/arbiter/arbiter/plugin/internal/tour"
@@ -14,19 +14,9 @@ type bracket struct {
 	position
 	opener      byte
 	itemsBefore int
-	fields      [keys]int32
-	given       [keys]bool
+	keys        string // the first letter of each field, but the step's
+	values      []int32
 }
-
-// The keys of fields.
-const (
-	rowKey = iota
-	colKey
-	xKey
-	yKey
-	stepKey
-	keys
-)
 
 func (r *reader) isInside(opener byte) bool {
 	return len(r.brackets) > 0 && r.brackets[len(r.brackets)-1].opener == opener
@@ -51,18 +41,22 @@ func (r *reader) readBracket(t *token) {
 	u.mayBeMarks = t.is(closing) && depth > 0 && r.items() == r.brackets[depth-1].itemsBefore // [-, -, -]
 	r.endRun(true)
 	r.trackBrackets(tokens{*t})
-	if len(r.brackets) >= depth {
-		return
+	if len(r.brackets) < depth {
+		r.afterClosing(r.brackets[:depth][depth-1])
 	}
-	closed := &r.brackets[:depth][depth-1]
-	switch held := r.items() - closed.itemsBefore; {
-	case closed.given != [keys]bool{} && (held == 0 || depth > 1): // around the whole tour, fields only describe it
-		r.addObject(closed, held)
-	case held == 0 && depth > 1 && (closed.opener == '[' || closed.line == t.line):
-		r.emptyRowLine = cmp.Or(r.emptyRowLine, t.line)
-	case held == 0 && r.isInside('['):
-		r.addObject(closed, held)
-	case held > 1, held == 1 && depth == 1 && r.deepest > 1:
+}
+
+// afterClosing settles what a pair of brackets was: a move with keys, an empty row, or the whole tour.
+func (r *reader) afterClosing(closed bracket) {
+	held, isInner := r.items()-closed.itemsBefore, len(r.brackets) > 0
+	isEmptyRow := held == 0 && isInner && closed.keys == "" && (closed.opener == '[' || closed.line == r.here.line)
+	isMove := closed.keys != "" && (held == 0 || isInner) // around the whole tour, fields only describe it
+	switch {
+	case isEmptyRow:
+		r.emptyRowLine = r.here.line
+	case isMove, held == 0 && r.isInside('['):
+		r.addObject(closed)
+	case held > 1, held == 1 && !isInner && r.deepest > 1:
 		r.ended = true
 	}
 }
@@ -83,34 +77,38 @@ func (r *reader) trackBrackets(line tokens) {
 	}
 }
 
-func (r *reader) addField(t *token) {
-	key := min(uint(strings.IndexByte("rcxy", t.text[0]|0x20)), stepKey)
-	if len(r.brackets) == 0 || r.isInside('[') || r.brackets[len(r.brackets)-1].given[key] {
-		r.fail(misplaced(*t))
+func (r *reader) addField(t token) {
+	if len(r.brackets) == 0 || r.isInside('[') {
+		r.fail(misplaced(t))
 		return
 	}
-	object := &r.brackets[len(r.brackets)-1]
-	object.fields[key], object.given[key] = t.a, true
+	switch object, key := &r.brackets[len(r.brackets)-1], strings.ToLower(string(t.text[:1])); {
+	case strings.Contains(object.keys, key):
+		r.fail(misplaced(t))
+	case strings.ContainsAny(key, "rcxy"):
+		object.keys, object.values = object.keys+key, append(object.values, t.a)
+	case r.labels.count > 0 && t.a != r.labels.last+1:
+		r.fail(t.refuse("step %d follows step %d; list the moves in order", t.a, r.labels.last))
+	default:
+		r.countOn(t.a)
+	}
 	r.run.pending = 0
 }
 
 // addObject keeps {"row": 0, "col": 2} as a pair. Like a bare pair, x and y follow the problem's order.
-func (r *reader) addObject(object *bracket, held int) {
-	pair := tour.Square{Row: object.fields[rowKey], Col: object.fields[colKey]}
-	switch axes := [stepKey]bool(object.given[:stepKey]); {
-	case held == 0 && axes == [stepKey]bool{xKey: true, yKey: true}:
-		pair = tour.Square{Row: object.fields[xKey], Col: object.fields[yKey]}
-	case held > 0 || axes != [stepKey]bool{rowKey: true, colKey: true}:
-		r.fail(object.refuse("a move needs row and col, or x and y, and nothing else but its step"))
-	case r.options.Coordinates.ColumnFirst:
-		pair.Row, pair.Col = pair.Col, pair.Row
+func (r *reader) addObject(object bracket) {
+	if isByRow := strings.Contains(object.keys, "r"); isByRow && r.options.Coordinates.ColumnFirst {
+		slices.Reverse(object.values)
 	}
-	if step := object.fields[stepKey]; object.given[stepKey] {
-		if r.labels.count > 0 && step != r.labels.last+1 {
-			r.fail(object.refuse("step %d follows step %d; list the moves in order", step, r.labels.last))
-		}
-		r.countOn(step)
+	switch object.keys {
+	case "rc", "xy":
+	case "cr", "yx":
+		slices.Reverse(object.values)
+	default:
+		r.fail(object.refuse("a move needs row and col, or x and y, and nothing else but its step"))
+		return
 	}
 	r.run.reset()
-	r.addPair(pair, false, true)
+	r.mayBeMove = false
+	r.addMove(tour.Pairs, object.values[0], object.values[1])
 }

@@ -1,7 +1,11 @@
 package notation
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"errors"
+	"io"
 	"math"
 	"regexp"
 	"strconv"
@@ -10,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/arbiter/arbiter/plugin/internal/tour"
+	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/scan"
 )
 
 const (
@@ -19,35 +25,68 @@ const (
 
 // A lexer cuts text into tokens. A word ends at any punctuation, so no mark can hide a cell.
 type lexer struct {
-	source
+	in       *bufio.Reader
+	ahead    []byte // what is not yet lexed of the bytes that in holds
+	err      error  // a failure to read, which ends the text
 	at       position
 	previous kind
 	hole     string // a word that counts as a mark
+
+	line tokens // the latest line, or a piece of it
+	more bool   // it is not the line's last piece
 }
 
-// lexLine appends the tokens of the next line, or of a piece of it if more follows.
-func (l *lexer) lexLine(line tokens) (_ tokens, more bool) {
-	for limit := 0; len(line) == 0 || l.pos < limit; {
-		if len(line) == 0 {
-			l.fill(3 * pieceSize) // with room to look at the line after
-			limit = l.pos + pieceSize
+// newLexer starts after the required heading.
+func newLexer(data checker.Data, options Options) lexer {
+	in := bufio.NewReaderSize(scan.Decode(data.Reader()), int(min(1<<20, 2*data.Size())))
+	l := lexer{in: in, at: position{1, 1}, hole: options.Hole}
+	for left, inWord := options.SkipWords, false; left > 0 && l.fill(); l.ahead = l.ahead[1:] {
+		b := l.ahead[0]
+		if inWord && b <= ' ' {
+			left--
 		}
-		if l.pos == len(l.buf) {
-			return line, false
+		inWord = b > ' '
+		l.at.column++
+		if b == '\n' {
+			l.at = position{l.at.line + 1, 1}
 		}
+	}
+	return l
+}
+
+// fill reads far enough ahead for a piece and the line after it. It reports whether any text is left.
+func (l *lexer) fill() bool {
+	_, _ = l.in.Discard(l.in.Buffered() - len(l.ahead)) // these bytes are in the buffer
+	if _, err := l.in.Peek(min(3*pieceSize, l.in.Size())); !errors.Is(err, io.EOF) {
+		l.err = cmp.Or(l.err, err)
+	}
+	l.ahead, _ = l.in.Peek(l.in.Buffered())
+	return len(l.ahead) > 0
+}
+
+// next lexes the next line, or the next piece of a long one. It reports whether there was any.
+func (l *lexer) next() bool {
+	found := l.fill()
+	l.line, l.more = l.lexPiece(l.line[:0])
+	return found
+}
+
+// peekLine returns the next line without consuming it.
+func (l lexer) peekLine() tokens {
+	line, _ := l.lexPiece(nil)
+	return line
+}
+
+func (l *lexer) lexPiece(line tokens) (_ tokens, more bool) {
+	for end := max(0, len(l.ahead)-pieceSize); len(l.ahead) > end; {
 		t := token{position: l.at, spaced: l.previous == blank}
-		text := l.buf[l.pos:min(len(l.buf), l.pos+maxToken)]
+		text := l.ahead[:min(len(l.ahead), maxToken)]
 		size := lexCommon(&t, text)
 		if size == 0 {
 			size = l.lex(&t, text)
 		}
-		t.text = l.buf[l.pos : l.pos+size]
-		l.pos += size
-		l.previous = t.kind
-		l.at.column += size
-		if !t.is(number) && size > 1 {
-			l.at.column += utf8.RuneCount(t.text) - size
-		}
+		t.text, l.ahead, l.previous = text[:size], l.ahead[size:], t.kind
+		l.at.column += utf8.RuneCount(t.text)
 		if t.kind == newline {
 			l.at = position{l.at.line + 1, 1}
 			return line, false
@@ -55,14 +94,7 @@ func (l *lexer) lexLine(line tokens) (_ tokens, more bool) {
 			line = append(line, t)
 		}
 	}
-	return line, true
-}
-
-// peekLine returns the next line without consuming it.
-func (l lexer) peekLine() tokens {
-	l.rest = nil
-	line, _ := l.lexLine(nil)
-	return line
+	return line, len(l.ahead) > 0
 }
 
 const digitBytes = "0123456789"
@@ -83,7 +115,8 @@ var spellings = []struct {
 	{digitBytes, ordinal, regexp.MustCompile(`^((\d+):):*(?:[^\d:,)]|$)`)},
 	{digitBytes, ordinal, regexp.MustCompile(`^((\d+)\.)(?:[ \t]*(?:[(\[]|[N♘♞]?[A-Za-z]{1,2}\d)|[ \t]+\d+[ ,\t])`)},
 	{"[", ordinal, regexp.MustCompile(`^(\[(\d+),\])`)},
-	{"[", columnLabel, regexp.MustCompile(`^(\[,(\d+)\])`)},
+	{"[", ordinal, regexp.MustCompile(`^(\[ *(\d+)\]):?[ \t]*["']?[A-Za-z]{0,2}\d`)},
+	{"[", word, regexp.MustCompile(`^(\[,\d+\])`)}, // R's heading of a column
 	{"[", typeName, regexp.MustCompile(`^((?:\[\d*\])+[a-z]+\d*)\{`)},
 	{"n", number, regexp.MustCompile(`^((?:np|numpy)\.(?:u?int|float)\d+\((-?\d+)(?:\.0*)?\))`)},
 	{"rcxysmiRCXYSMI", field, regexp.MustCompile(`^((?i:row|col|column|[rcxy]|step|move|index)["']? ?[:=] *["']?(-?\d+)["']?)[ \t]*(?:[;})\r\n]|,? *$|, *[^ \d]|[A-Za-z]+[:=])`)},
@@ -93,8 +126,11 @@ var decimalPattern = regexp.MustCompile(`^\d+(\.\d*)?([eE][-+]?\d+)?`)
 
 // lex fills in the token at the start of text, and returns its size.
 func (l *lexer) lex(t *token, text []byte) int {
-	if size := lexSquare(t, text); size > 0 {
-		return size
+	if sq, size := squareAt(text); size > 0 {
+		if _, next := squareAt(text[size:]); next > 0 || span(text[size:], word) == 0 { // a square may follow at once, but no other word
+			t.kind, t.a, t.b = square, sq.Row, sq.Col
+			return size
+		}
 	}
 	for _, s := range spellings {
 		holeIsX := s.kind == dimensions && strings.EqualFold(l.hole, "x") // "6 x 2" is then three cells
@@ -126,8 +162,10 @@ func lexCommon(t *token, text []byte) int {
 	t.kind = signs[text[0]&0x7f]
 	value, n := digits(text)
 	switch {
-	case n > 0:
-		if n+1 < len(text) && text[n] < utf8.RuneSelf && (signs[text[n]]&(newline|separator|closing) != 0 || text[n] == ' ' && !mayBeTimes(text[n+1])) {
+	case n > 0 && n+1 < len(text):
+		isEnded := text[n] < utf8.RuneSelf && signs[text[n]]&(newline|separator|closing) != 0
+		isSpaced := text[n] == ' ' && text[n+1]|0x20 != 'x' && text[n+1] != "×"[0] // but not as in "5 x 5"
+		if isEnded || isSpaced {
 			t.kind, t.a = number, value
 			return n
 		}
@@ -213,20 +251,7 @@ func (l *lexer) lexMark(t *token, text []byte) int {
 	return size
 }
 
-// lexSquare reads one or two letters and a rank, after the knight's symbol if that
-// is there, or returns 0. Another square may follow at once, but no other word.
-func lexSquare(t *token, text []byte) int {
-	sq, size := squareAt(text)
-	if size == 0 {
-		return 0
-	}
-	if _, next := squareAt(text[size:]); next == 0 && span(text[size:], word) > 0 {
-		return 0
-	}
-	t.kind, t.a, t.b = square, sq.Row, sq.Col
-	return size
-}
-
+// squareAt reads one or two letters and a rank, after the knight's symbol if that is there. Its size is 0 if there is none.
 func squareAt(text []byte) (sq tour.Square, n int) {
 	if r, size := utf8.DecodeRune(text); r == '♘' || r == '♞' || r == 'N' && len(text) > 1 && text[1] >= 'a' && text[1] <= 'z' {
 		n = size
@@ -259,9 +284,6 @@ func integer(text []byte) int32 {
 func span(text []byte, k kind) int {
 	return len(text) - len(bytes.TrimLeftFunc(text, func(r rune) bool { return kindOf(r) == k }))
 }
-
-// mayBeTimes is true of the first byte of the sign in "5 x 5".
-func mayBeTimes(b byte) bool { return b|0x20 == 'x' || b == "×"[0] }
 
 func isDigit(b byte) bool  { return b-'0' < 10 }
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }

@@ -2,123 +2,99 @@ package notation
 
 import (
 	"bytes"
-	"iter"
 	"slices"
-
-	"github.com/arbiter/arbiter/plugin/internal/tour"
 )
 
-// Until the grid is laid out, these stand for marks among its cells, and tour.Blank for an empty cell.
-const (
-	dashCell  = tour.Blank + 1 // "-", "." and their like, by which people show an unvisited square
-	otherCell = tour.Blank + 2
-)
-
-func isStep(value int32) bool { return value > otherCell }
-
-func (t token) markCell() int32 {
-	if len(bytes.Trim(t.text, "-_.?·–—−…")) == 0 {
-		return dashCell
-	}
-	return otherCell
+// mayBeMargin is false of "-", "." and their like, by which people show an unvisited square.
+func (t token) mayBeMargin() bool {
+	return t.is(anyMark) && len(bytes.Trim(t.text, "-_.?·–—−…")) > 0
 }
 
-// margins say how many marks stand before and after every line of cells: a comment's prefix, or a frame's sides.
-type margins struct{ left, right int }
+// trim takes from a line, or from a piece of one, what is no part of the tour: a comment
+// after the cells, and then the prefix of a source comment or the two sides of a frame.
+func (r *reader) trim(line tokens, isFirstPiece bool) tokens {
+	line = line[:r.commentStart(line)]
+	if len(line) == 0 || line.isNumbering() || r.options.Hole != "" { // where there are holes, any mark may be one
+		return line
+	}
+	if isFirstPiece {
+		r.prefixed = line[0].mayBeMargin() && (r.prefixed || !r.hasBegun())
+	}
+	isBorder := !slices.ContainsFunc(line, func(t token) bool { return !t.mayBeMargin() })
+	if !r.prefixed || isBorder { // a frame's top or bottom stays whole, so that its width shows it to be no row
+		return line
+	}
+	if !r.more && line[len(line)-1].mayBeMargin() {
+		line = line[:len(line)-1]
+	}
+	if isFirstPiece {
+		return line[1:]
+	}
+	return line
+}
 
-// findMargins looks through the text, but only as far as some margin is still possible.
-func findMargins(l lexer, options Options) margins {
-	var line tokens
-	var common margins
-	for found := false; l.fill(1) && (!found || common != margins{}); {
-		var own margins
-		var more bool
-		line, more = l.lexLine(line[:0])
-		own.left = line.marginWidth(slices.All)
-		isData, width := line.count(cell|field) > 0 && line.count(word) == 0, line.count(number|mark|ornament)
-		for more && (own.left > 0 || line.count(bar|opening) == 0) {
-			line, more = l.lexLine(line[:0])
-			width += line.count(number | mark | ornament)
-		}
-		if !more {
-			own.right = line.marginWidth(slices.Backward)
-		}
-		for options.Hole != "" && own.left+own.right > max(0, width-options.Size.Cols) { // the rest are the board's holes
-			if own.left > own.right {
-				own.left--
-			} else {
-				own.right--
+// commentStart returns where a comment such as "// row 3" or "# 3" begins, or the line's length.
+func (r *reader) commentStart(line tokens) int {
+	for i, sign := range slices.Backward(line) {
+		if sign.is(anyMark) && sign.isOneOf("//", "#") && !r.more {
+			before, after := line[:i], line[i+1:]
+			isInTour := before.has(cell|closing) || r.isInside('[') && after.depth() == 0
+			isWords := after.has(word) && after.count(number) < 3 && !after.has(square|field)
+			isIndex := len(after) == 1 && after.has(number) && before.has(closing)
+			if isInTour && (isWords || isIndex || len(after) == 0 && sign.isOneOf("//")) {
+				return i
 			}
-		}
-		if isData && found {
-			common = margins{min(common.left, own.left), min(common.right, own.right)}
-		} else if isData {
-			common, found = own, true
-		}
-	}
-	return common
-}
-
-func (line tokens) marginWidth(from func(tokens) iter.Seq2[int, token]) (n int) {
-	for _, t := range from(line) {
-		if !t.is(mark|ornament) || t.markCell() == dashCell {
 			break
 		}
-		n++
 	}
-	return n
+	return len(line)
 }
 
-// withoutFrame drops the rows of marks that are not the board's: rules such as
-// "* * *" that are not as wide as it, and the top and bottom of a frame with sides.
-func (r *reader) withoutFrame(rows []row) []row {
-	i := slices.IndexFunc(rows, row.hasSteps)
-	if i < 0 {
-		return rows
-	}
-	width := len(rows[i].cells)
-	rows = slices.DeleteFunc(rows, func(w row) bool { return len(w.cells) != width && !w.bracketed && !w.hasSteps() })
-	isEdge := func(w row) bool {
-		mayBeHoles := r.options.Hole != "" && len(rows) <= r.options.Size.Rows
-		return r.margins.right > 0 && !mayBeHoles && slices.Min(w.cells) == otherCell && !w.hasSteps()
-	}
-	if isEdge(rows[0]) {
-		rows = rows[1:]
-	}
-	if isEdge(rows[len(rows)-1]) {
-		rows = rows[:len(rows)-1]
-	}
-	return rows
-}
-
-// checkMarks refuses a grid whose marks may be decoration that was taken for cells, or may have hidden its labels.
-func (r *reader) checkMarks(rows []row) error {
-	filled := make([]int, len(rows[0].cells)) // the steps in each column
-	steps, filledRows, positive, largest := 0, 0, 0, int32(0)
-	for _, w := range rows {
-		before := steps
-		for c, value := range w.cells {
-			if isStep(value) {
-				filled[c]++
-				steps++
-				positive += int(min(max(value, 0), 1))
-			}
+// isRowOfMarks tells "- - - -", where no square was visited, from a piece of a frame.
+func (r *reader) isRowOfMarks(line tokens) bool {
+	barred := line.has(bar)
+	for i, t := range line {
+		touchesBar := i > 0 && !t.spaced && barred
+		underMarkdownHeader := barred && len(r.rows) <= 1 && t.isOneOf("-")
+		isStroke := len(t.text) > 2 || t.isOneOf("--") || bytes.ContainsAny(t.text, "=+~") || underMarkdownHeader
+		if touchesBar || t.is(mark) && isStroke {
+			return false
 		}
-		filledRows += min(steps-before, 1)
-		largest = max(largest, slices.Max(w.cells))
 	}
-	if last := len(filled) - 1; filled[last] == 0 && rows[0].cells[last] == tour.Blank {
-		filled = filled[:last] // a frame shows that this empty column is the board's
+	return line.count(mark) >= 3
+}
+
+// withoutRules drops the rows of marks, such as "* * *", that are not as wide as the grid.
+func withoutRules(rows []row) []row {
+	width := len(rows[max(0, slices.IndexFunc(rows, row.hasSteps))].cells)
+	return slices.DeleteFunc(rows, func(w row) bool { return len(w.cells) != width && !w.bracketed && !w.hasSteps() })
+}
+
+// emptyRows are lines of empty cells, such as ",,," or "|  |  |  |". Each may
+// be a row that was not visited, or only padding.
+type emptyRows struct {
+	first position
+	count int
+}
+
+// isEmptyRow is false of the two bars at the sides of a frame.
+func (line tokens) isEmptyRow() bool {
+	return len(line) > 3 && line.hasOnly(bar) || len(line) > 1 && line.hasOnly(comma|semicolon)
+}
+
+// checkEmptyRows takes them for padding if as many lie between any two rows.
+// A spreadsheet saves any number around a grid, but a frame shows only its own.
+func checkEmptyRows(rows []row, below emptyRows) error {
+	if len(rows) < 2 {
+		return nil
 	}
-	areWholeLines := !slices.ContainsFunc(filled, func(n int) bool { return n > 0 && n < filledRows })
-	areBulleted := !slices.ContainsFunc(rows, func(w row) bool { return w.cells[0] > 0 || slices.Max(w.cells) <= 0 })
-	switch {
-	case areBulleted && slices.ContainsFunc(rows, func(w row) bool { return w.cells[0] < -1 && isStep(w.cells[0]) }):
-		return rows[0].refuse("each row begins with a dash, which may be a minus sign; write it without")
-	case steps < len(rows)*len(filled) && areWholeLines:
-		return rows[0].refuse("a whole row or column has no steps; remove it if it is no part of the board")
-	case r.doubt != position{} && positive > int(largest):
-		return r.doubt.refuse("the grid repeats numbers, and with this punctuation they may be labels; write it without")
+	byCount := func(a, b row) int { return a.emptyAbove.count - b.emptyAbove.count }
+	shown := rows[1:]
+	if rows[0].barred {
+		shown = append(slices.Clip(rows), row{emptyAbove: below})
+	}
+	if most := slices.MaxFunc(shown, byCount); byCount(most, slices.MinFunc(rows[1:], byCount)) > 0 {
+		return most.emptyAbove.first.refuse("a row of empty cells; remove it if it is no part of the board")
 	}
 	return nil
 }

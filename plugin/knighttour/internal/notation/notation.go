@@ -1,19 +1,24 @@
 // Package notation reads a tour as people write it. It never looks at whether
 // the moves are legal, so no reading is chosen because it passes.
 //
-// A grid of nothing but numbers takes the one short cut, in plain.go. Any other text goes
-// through four stages: the lexer cuts it into tokens; lines.go and prose.go tell the tour's
-// lines from titles and frames; reader.go gathers their tokens into rows and moves; and
-// layout.go settles what those are, and edges.go that no title or remark took a part of them.
-// docs/notations.md states the rules.
+// A grid of nothing but numbers takes the short cut in package plain. Any other text goes
+// through three stages, and docs/notations.md states their rules:
+//
+//  1. lexer.go cuts it into tokens, a line at a time.
+//  2. reader.go gathers the tokens into rows or moves. It asks prose.go about lines with
+//     words, and marks.go about comments and frames.
+//  3. layout.go makes a tour of them, and doubt.go refuses one that a guess may have spoilt.
 package notation
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
+	"sync"
 
 	"github.com/arbiter/arbiter/plugin/internal/tour"
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/plain"
 	"github.com/arbiter/arbiter/shared/checker"
-	"github.com/arbiter/arbiter/shared/scan"
 )
 
 // A Kind is a set of notations that a problem takes.
@@ -49,43 +54,87 @@ func wrongSize(format string, args ...any) error {
 	return &Refusal{checker.Reject("wrong_size", format, args...)}
 }
 
+// buffers spare a small plain grid its allocations.
+var buffers = sync.Pool{New: func() any { return new(plain.Buffer) }}
+
 // Read reads the one tour in data and passes it to use, which must not keep it.
 func Read(data checker.Data, options Options, use func(*tour.Tour)) error {
-	memory, _ := plainGrids.Get().(*plainGrid)
-	defer plainGrids.Put(memory)
-	t, err := readKind(data, options, memory)
-	if err != nil {
-		return explainNULs(data, err)
+	buffer, _ := buffers.Get().(*plain.Buffer)
+	defer buffers.Put(buffer)
+	t, err := readKind(data, options, buffer)
+	if err == nil {
+		use(t)
 	}
-	use(t)
-	memory.tour = tour.Tour{}
-	return nil
+	return err
 }
 
-func readKind(data checker.Data, options Options, memory *plainGrid) (*tour.Tour, error) {
+func readKind(data checker.Data, options Options, buffer *plain.Buffer) (*tour.Tour, error) {
 	switch options.Kind {
-	case Numbers:
-		return readNumbers(data, options)
-	case Squares:
-		return readSquares(data, options)
+	case Numbers, Squares:
+		return readWords(data, options)
 	case JSON:
 		if err := checkJSON(data, options); err != nil {
 			return nil, err
 		}
 		options.Kind = Grid
 	}
-	if t := memory.read(data, options); t != nil {
+	if t := readPlain(data, options, buffer); t != nil {
 		return t, nil
 	}
 	return collect(data, options).layOut()
 }
 
-// explainNULs says why a text that looks right in an editor is refused, and otherwise returns err.
-func explainNULs(data checker.Data, err error) error {
-	start := make([]byte, 4)
-	n, _ := data.ReadAt(start, 0)
-	if i := bytes.IndexByte(start[:n], 0); i >= 0 && scan.Encoding(start[:n]) == "" {
-		return position{1, i + 1}.refuse("the output has NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8")
+// readPlain returns what the general reader would, or nil if the text is not a plain grid.
+func readPlain(data checker.Data, options Options, buffer *plain.Buffer) *tour.Tour {
+	var rows [][]int32
+	if data.Size() >= plain.Large {
+		var upper, lower [][]int32
+		if Stream(data, options, keepIn(&upper), keepIn(&lower)) {
+			rows = slices.Concat(upper, lower)
+		}
+	} else if options.Kind != Moves && options.SkipWords == 0 {
+		rows = buffer.Read(data)
 	}
-	return err
+	if rows == nil {
+		return nil
+	}
+	size := tour.Size{Rows: len(rows), Cols: len(rows[0])}
+	if size.Area()-largestStep(rows) >= fewestLabels(size) { // it may hold labels, or a second tour
+		return nil
+	}
+	return &tour.Tour{Form: tour.Grid, Size: size, Coordinates: options.Naming, Cells: rows}
+}
+
+func keepIn(rows *[][]int32) plain.Sink {
+	return func(row []int32) bool {
+		*rows = append(*rows, slices.Clone(row))
+		return true
+	}
+}
+
+// Stream passes the rows of a large plain grid, which Read would take as it stands, without keeping them.
+// The two halves go to upper and lower at the same time. If it returns false, the rows mean nothing.
+func Stream(data checker.Data, options Options, upper, lower plain.Sink) bool {
+	if data.Size() < plain.Large || options.Kind != Any && options.Kind != Grid {
+		return false
+	}
+	start, stated := skipTitles(data, options)
+	size, ok := plain.Stream(data, start, upper, lower)
+	tookHeading := start == 0 && options.SkipWords > 0
+	return ok && !tookHeading && cmp.Or(stated, size) == size
+}
+
+// skipTitles passes the short lines above a wide grid, if they are only titles and a size.
+// They are if the general reader finds below them nothing but a small grid that is put there.
+func skipTitles(data checker.Data, options Options) (start int64, stated tour.Size) {
+	const sample, sampleRows = "0|3|6\n5|8|1\n2|7|4\n", 3
+	head := make([]byte, pieceSize)
+	n, _ := data.ReadAt(head, 0) // the general reader reports a failure
+	head = head[:bytes.LastIndexByte(head[:n], '\n')+1]
+	r := collect(checker.Bytes(append(head, sample...)), options)
+	stated, r.stated, r.mayBeMove = *cmp.Or(r.stated, &stated), nil, false
+	if _, err := r.layOut(); err != nil || len(r.rows) != sampleRows || r.headed > 0 {
+		return 0, tour.Size{}
+	}
+	return int64(len(head)), stated
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/arbiter/arbiter/plugin/internal/tour"
+	"github.com/arbiter/arbiter/plugin/knighttour/internal/plain"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -16,15 +17,14 @@ import (
 type style struct{ before, between, betweenRows, after string }
 
 var styles = map[string]style{
-	"spaces":   {"", " ", "\n", "\n"},
-	"aligned":  {"  ", " \t", " \r\n\r\n ", ""},
-	"commas":   {"", ",", ",\n", ""},
-	"bars":     {"", "|", "\n", ""},
-	"frame":    {"+--+\n| ", " | ", " |\n+--+\n| ", " |\n+--+\n"},
-	"JSON":     {"[[", ",", "],[", "]]"},
-	"indented": {"[\n [\n  ", ",\n  ", "\n ],\n [\n  ", "\n ]\n]\n"},
-	"numpy":    {"[[", " ", "]\n [", "]]"},
-	"C":        {"{{", ", ", "}, {", "}}"},
+	"spaces":     {"", " ", "\n", "\n"},
+	"aligned":    {"  ", " \t", " \r\n\r\n ", ""},
+	"commas":     {"", ",", ",\n", ""},
+	"semicolons": {"", "; ", "\n", ""},
+	"JSON":       {"[[", ",", "],[", "]]"},
+	"indented":   {"[\n [\n  ", ",\n  ", "\n ],\n [\n  ", "\n ]\n]\n"},
+	"numpy":      {"[[", " ", "]\n [", "]]"},
+	"C":          {"{{", ", ", "}, {", "}}"},
 }
 
 // write makes a grid of numbers that have up to nine digits.
@@ -46,7 +46,7 @@ var oddities = strings.Split("~ ~\n~\r~\t~,~,,~;~|~||~[~]~],[~]]~{~}~0~1~7 ~-~+~
 func sameReading(t *testing.T, text string) bool {
 	t.Helper()
 	data, options := checker.Bytes([]byte(text)), Options{Kind: Any}
-	quick := new(plainGrid).read(data, options)
+	quick := readPlain(data, options, new(plain.Buffer))
 	if quick == nil {
 		return false
 	}
@@ -88,9 +88,9 @@ func TestTheShortCutReadsAsTheGeneralReader(t *testing.T) {
 func TestTitlesAboveALargeGrid(t *testing.T) {
 	grid := styles["spaces"].write(100, 1100, rand.New(rand.NewPCG(3, 4)))
 	for title, isTaken := range map[string]bool{
-		"My tour, try 2\n\n": true, "100 1100\n": true, "Size\n100x1100\n": true,
+		"My tour, try 2\n\n": true, "100 1100\n": true, "Size\n100x1100\n": true, "# 100 1100\n": true,
 		"100\n": false, "1 2 3\n": false, "a1\n": false, "a b c\n": false, "tour = [\n": false, "1:\n": false,
-		"[[]]\n": false, "# 100 1100\n": false,
+		"[[]]\n": false,
 	} {
 		t.Run(title, func(t *testing.T) {
 			if sameReading(t, title+grid) != isTaken {
@@ -103,7 +103,7 @@ func TestTitlesAboveALargeGrid(t *testing.T) {
 func TestSkippedTitlesMeanNothingToTheGeneralReader(t *testing.T) {
 	pieces := strings.Split("Tour~x~a b c~a1~3~1100~3 1100~3x1100~ ~ ~\n~\n~# ~//~*~- - -~---~,,,~| | | |~[~]~[[]]~(~)~:~=~.~step,row,col~\xff\xfe", "~")
 	random, skipped := rand.New(rand.NewPCG(3, 4)), 0
-	options, grid := Options{Kind: Any}, styles["frame"].write(3, 1100, random)
+	options, grid := Options{Kind: Any}, styles["commas"].write(3, 1100, random)
 	for range 1500 {
 		title := ""
 		for range 1 + random.IntN(3) {
@@ -111,7 +111,7 @@ func TestSkippedTitlesMeanNothingToTheGeneralReader(t *testing.T) {
 		}
 		data := checker.Bytes([]byte(title + "\n" + grid))
 		size := tour.Size{Rows: 3, Cols: 1100}
-		if start, stated, _ := skipTitles(data, options); start > 0 && cmp.Or(stated, size) == size {
+		if start, stated := skipTitles(data, options); start > 0 && cmp.Or(stated, size) == size {
 			skipped++
 			if read, err := collect(data, options).layOut(); err != nil || read.Size != size {
 				t.Fatalf("%q is skipped, but changes the reading: %v", title, err)
@@ -125,11 +125,11 @@ func TestSkippedTitlesMeanNothingToTheGeneralReader(t *testing.T) {
 
 func BenchmarkShortCut(b *testing.B) {
 	for _, side := range []int{7, 1000} {
-		for _, name := range []string{"spaces", "JSON", "frame"} {
+		for _, name := range []string{"spaces", "JSON"} {
 			data, options := checker.Bytes([]byte(styles[name].write(side, side, rand.New(rand.NewPCG(5, 6))))), Options{Kind: Any}
 			b.Run(fmt.Sprintf("%s/%d/with", name, side), func(b *testing.B) {
-				for memory := new(plainGrid); b.Loop(); {
-					if memory.read(data, options) == nil {
+				for memory := new(plain.Buffer); b.Loop(); {
+					if readPlain(data, options, memory) == nil {
 						b.Fatal("the short cut was not taken")
 					}
 				}

@@ -12,12 +12,8 @@ import (
 type reader struct {
 	lexer
 	options Options
-	margins margins
-	line    tokens   // the line being read, or a piece of it
-	more    bool     // it is not the line's last piece
 	here    position // of the token being read
 	begin   position // of the tour's first token
-	doubt   position // of the latest punctuation whose meaning had to be guessed
 	fault   error    // the first refusal, which ends the reading
 
 	brackets []bracket // those now open
@@ -26,28 +22,28 @@ type reader struct {
 	labels   counter
 	ended    bool // words or a closing bracket have ended the tour
 
-	rows       []row
-	pairs      []tour.Square // as written, not yet counted from 0
-	squares    []tour.Square
-	paragraphs []int // how many moves came before each of the latest empty lines
+	form      tour.Form // of what has been kept, or 0
+	rows      []row
+	moves     []tour.Square // pairs are as written, not yet counted from 0
+	stated    *tour.Size    // the rows and columns that a first line states
+	mayBeMove bool          // that line is a bare pair, and so are those below it
 
-	stated       tour.Size
-	firstIsBare  bool      // the first pair stood alone on its line, as a size would
+	prefixed     bool      // the line begins with a comment's prefix or a frame's side
 	headed       int       // the columns that a heading names
 	numbersPairs bool      // a heading such as "step, row, col" has been read
 	empty        emptyRows // since the last row
-	ruleAbove    rule
-	emptyRowLine int // where "[]" stands among the rows
-	sawProse     bool
-	edges        edges
-	splitFromBar bool
+	emptyRowLine int       // where "[]" stands among the rows
+	ruleAbove    string    // for the next row
+
+	doubt        position // of the latest mark on the tour's lines
+	prose        position // of the latest line with words and little else
+	above, below tokens   // the cells that end the last title, and that begin the first remark
 }
 
 // collect reads every line of data.
 func collect(data checker.Data, options Options) *reader {
 	r := &reader{lexer: newLexer(data, options), options: options, begin: position{1, 1}}
-	r.margins = findMargins(newLexer(data, options), options)
-	for r.fault == nil && r.fill(1) {
+	for r.fault == nil && r.next() {
 		r.readLine()
 	}
 	if depth := len(r.brackets); depth > 0 {
@@ -60,18 +56,52 @@ func collect(data checker.Data, options Options) *reader {
 
 func (r *reader) fail(refusal error) { r.fault = cmp.Or(r.fault, refusal) }
 
-func (r *reader) items() int { return len(r.rows) + r.moves() }
-func (r *reader) moves() int { return len(r.pairs) + len(r.squares) }
+func (r *reader) items() int     { return len(r.rows) + len(r.moves) }
+func (r *reader) hasBegun() bool { return len(r.run.cells) > 0 || r.items() > 0 }
 
-// hasBegun is false while all that was read could be a size line.
-func (r *reader) hasBegun() bool {
-	return len(r.run.cells) > 0 || r.items() > 1 || r.items() == 1 && !r.firstIsBare
+// readLine reads the line just lexed if it is part of the tour, and otherwise notes what it shows.
+func (r *reader) readLine() {
+	line := r.trim(r.line, true)
+	cells := line.count(number | mark)
+	if hasBracketPerCell := cells >= 3 && cells == line.count(opening) && line.depth() == 0; hasBracketPerCell && len(r.brackets) == 0 {
+		line = line.without(opening | closing) // as in "[ 1][12][17]"
+	}
+	if line.has(control) {
+		r.fail(misplaced(line[line.index(control)]))
+	}
+	switch columns := line.headingColumns(); {
+	case len(line) == 0:
+		return
+	case columns > 0:
+		r.headed = max(r.headed, columns)
+	case line.isStepHeading():
+		r.ended, r.numbersPairs = r.ended || r.hasBegun(), true
+	case r.hasWords(line):
+		r.readWorded(line)
+	case !line.hasOnly(separator | colon | anyMark), r.isRowOfMarks(line), len(r.brackets) > 0 && line.hasOnly(comma):
+		r.readData(line)
+	case !line.isEmptyRow(): // a rule
+		if len(r.rows) == 0 && r.ruleAbove == "" { // an empty row above the first rule is Markdown's header
+			r.empty = emptyRows{}
+		}
+		r.ruleAbove = string(line[min(line.index(mark), len(line)-1)].text)
+	case !r.ended:
+		r.empty = emptyRows{first: cmp.Or(r.empty.first, line[0].position), count: r.empty.count + 1}
+	}
+	for r.more && r.fault == nil && r.next() { // the rest of a long line that was taken for no part of the tour
+		if i := r.line.index(cell | field | control); i < len(r.line) {
+			r.fail(misplaced(r.line[i]))
+		}
+	}
 }
 
 // readData reads the tour's part of a line.
 func (r *reader) readData(line tokens) {
-	r.run.mayBeMarks = r.run.mayBeMarks || line.count(mark|separator) == len(line)
-	for ; r.fault == nil; line = r.nextPiece() {
+	r.run.mayBeMarks = r.run.mayBeMarks || line.hasOnly(mark|separator)
+	for ; ; line = r.trim(r.line, false) {
+		if i := slices.IndexFunc(r.line, token.isGuess); i >= 0 {
+			r.doubt = r.line[i].position
+		}
 		for i := 0; i < len(line) && r.fault == nil; i++ {
 			if line[i].is(word) && r.mayEndInWords() {
 				r.readTrailingWords(line[i:])
@@ -82,7 +112,7 @@ func (r *reader) readData(line tokens) {
 		if len(r.run.cells) > tour.MaxSide+2 && r.run.isUniform() {
 			r.fail(r.tooLarge())
 		}
-		if !r.more {
+		if !r.more || r.fault != nil || !r.next() {
 			break
 		}
 	}
@@ -98,31 +128,30 @@ func (r *reader) readToken(t *token) {
 	if len(u.cells) == 0 && r.items() == 0 {
 		r.begin = t.position
 	}
-	if t.is(mark|ornament|colon) || t.text[len(t.text)-1] == '.' || t.is(ordinal) && u.hasSteps() {
-		r.doubt = t.position
-	}
-	u.looseCommas = u.looseCommas || t.spaced && u.pending == commaGap
+	u.looseCommas = u.looseCommas || t.spaced && u.pending == comma
 	switch {
 	case t.is(number):
 		u.add(t.a, t.position)
 	case t.is(separator):
 		u.separate(t, len(r.brackets) > 0)
 	case t.is(square):
-		r.addSquare(t)
+		r.takeLabel()
+		u.labelled = false
+		r.addMove(tour.Algebraic, t.a, t.b)
 	case t.is(opening | closing):
 		r.readBracket(t)
 	case t.is(field):
-		r.addField(t)
+		r.addField(*t)
 	case t.is(mark) && t.isOneOf(".") && len(u.cells) == 1 && r.isInside('('): // Lisp's (0 . 2)
 	case t.is(mark):
-		u.add(t.markCell(), t.position)
-	case t.is(ordinal) && t.text[0] == '[' && r.labels.count == 1 && int(t.a) == len(r.squares)+1 && t.a > 2: // R wraps a vector so
+		u.add(tour.Blank, t.position)
+	case t.is(ordinal) && r.wrapsVector(t):
 	case t.is(ordinal):
 		r.dropLabel(t.a)
-	case t.isSingleLetter() && !u.hasSteps() && !u.labelled && len(r.brackets) == 0 && r.moves() < 2:
+	case t.isSingleLetter() && r.mayBeginRow():
 		r.dropLabel(int32(t.text[0] | 0x20))
-	case t.is(dimensions) && !r.hasBegun():
-		r.stateSize(t.a, t.b)
+	case t.is(dimensions) && !r.hasBegun() && r.stated == nil:
+		r.stated = &tour.Size{Rows: int(t.a), Cols: int(t.b)}
 	case t.is(dimensions) && !u.hasSteps(): // a caption below the tour
 		r.ended = true
 	case t.is(ornament | typeName), t.is(colon) && !u.hasSteps():
@@ -135,87 +164,36 @@ func (r *reader) readToken(t *token) {
 // move, perhaps inside a remark such as "(25 squares)".
 func (r *reader) mayEndInWords() bool {
 	isInList := slices.ContainsFunc(r.brackets, func(b bracket) bool { return b.opener != '(' })
-	return (r.ended || r.moves() > 1 && !isInList) && (!r.run.hasSteps() || len(r.run.cells) == 1 && r.isInside('('))
+	isBetweenMoves := !r.run.hasSteps() || len(r.run.cells) == 1 && r.isInside('(')
+	return isBetweenMoves && (r.ended || len(r.moves) > 1 && !isInList)
 }
 
 // readTrailingWords passes the rest of the tour's last line, unless more of a tour is in it.
 func (r *reader) readTrailingWords(rest tokens) {
 	r.run.reset()
 	r.ended = true
-	if numbers := rest.count(number | field); rest.count(square) > 0 || numbers >= 3 || numbers == 2 && len(r.pairs) > 0 {
+	if numbers := rest.count(number | field); rest.count(square) > 0 || numbers >= 3 || numbers == 2 && r.form == tour.Pairs {
 		r.fail(rest[0].refuse("a second tour, or a word in the middle of the first"))
 	}
 	r.trackBrackets(rest)
-	r.skipRestOfLine()
 }
 
-// A counter follows the labels of rows or moves.
-type counter struct {
-	count      int
-	last, step int32
+func (r *reader) addMove(form tour.Form, a, b int32) {
+	r.admit(form)
+	r.moves = append(r.moves, tour.Square{Row: a, Col: b})
 }
 
-// countOn refuses a label that does not count up or down from the last.
-func (r *reader) countOn(label int32) {
-	c, step := r.labels, label-r.labels.last
-	if c.count > 0 && step != 1 && step != -1 || c.count > 1 && step != c.step {
-		r.fail(r.here.refuse("the labels of the rows or moves do not count on here"))
-	}
-	r.labels = counter{count: c.count + 1, last: label, step: step}
-}
-
-// dropLabel passes the number or letter of a row or move.
-func (r *reader) dropLabel(label int32) {
-	r.endRun(false)
-	r.run.labelled = true
-	r.countOn(label)
-}
-
-// takeLabel empties the run before a move or a bracket. It may hold marks, and one number as in "3 a1".
-func (r *reader) takeLabel() {
-	steps := slices.DeleteFunc(r.run.cells, func(v int32) bool { return !isStep(v) })
-	r.run.reset()
-	if len(steps) == 1 {
-		r.dropLabel(steps[0])
-	} else if len(steps) > 1 {
-		r.fail(r.here.refuse("numbers and squares are mixed"))
-	}
-}
-
-func (r *reader) addSquare(t *token) {
-	r.takeLabel()
-	r.run.labelled = false
-	r.admit(len(r.rows) + len(r.pairs))
-	r.squares = append(r.squares, tour.Square{Row: t.a, Col: t.b})
-}
-
-// admit is called before a row or move is kept. others is how many of another
-// form came before; if that is one bare pair, it was the board's size.
-func (r *reader) admit(others int) {
+// admit is called before a row or move is kept.
+func (r *reader) admit(form tour.Form) {
 	switch {
 	case r.ended:
 		r.fail(r.here.refuse("a second tour, or stray numbers, after the tour has ended"))
-	case others == 1 && len(r.pairs) == 1 && r.firstIsBare:
-		size := r.pairs[0]
-		r.pairs, r.firstIsBare = nil, false
-		r.stateSize(size.Row, size.Col)
-	case others > 0:
+	case r.form != 0 && r.form != form:
 		r.fail(r.here.refuse("these numbers or squares do not fit the tour above them"))
 	case len(r.rows) > tour.MaxSide+1 || r.items() > tour.MaxSide*tour.MaxSide+1:
 		r.fail(r.tooLarge())
 	}
-}
-
-func (r *reader) stateSize(rows, cols int32) {
-	switch {
-	case r.items() > 0 || r.stated != (tour.Size{}):
-		r.fail(r.here.refuse("this line of numbers fits no rule"))
-	case rows > tour.MaxSide || cols > tour.MaxSide:
-		r.fail(r.tooLarge())
-	case rows < 1 || cols < 1:
-		r.fail(r.here.refuse("this line of numbers is neither a board's size nor a tour"))
-	}
-	r.stated = tour.Size{Rows: int(rows), Cols: int(cols)}
+	r.form = form
 }
 
 func (r *reader) tooLarge() error {
@@ -223,8 +201,11 @@ func (r *reader) tooLarge() error {
 }
 
 func misplaced(t token) error {
-	if t.is(control) {
-		return t.refuse("the byte %s is not text", checker.Quote(string(t.text)))
+	problem := "%s is not a whole number or a square"
+	if t.isOneOf("\x00") {
+		problem = "%s is not text: the output has NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8"
+	} else if t.is(control) {
+		problem = "the byte %s is not text"
 	}
-	return t.refuse("%s is not a whole number or a square", checker.Quote(string(t.text)))
+	return t.refuse(problem, checker.Quote(string(t.text)))
 }

@@ -19,11 +19,10 @@ const (
 	arrow
 	newline
 	number
-	square      // a1
-	field       // "row": 3
-	dimensions  // 8x8
-	ordinal     // the 3 of "3. a1", "3: 0 11 16", "[3] a1" or R's "[3,]"
-	columnLabel // R's "[,3]"
+	square     // a1
+	field      // "row": 3
+	dimensions // 8x8
+	ordinal    // the 3 of "3. a1", "3: 0 11 16", "[3] a1" or R's "[3,]"
 	word
 	typeName // a word that a bracket follows at once: array(, int{, vec![
 	opening
@@ -36,11 +35,14 @@ const (
 
 	cell        = number | square
 	separator   = comma | semicolon | bar | arrow
-	punctuation = opening | closing | separator | colon | mark | ornament
+	anyMark     = mark | ornament
+	punctuation = opening | closing | separator | colon | anyMark
 )
 
 // A position counts lines and characters from 1.
 type position struct{ line, column int }
+
+var nowhere position
 
 func (p position) refuse(format string, args ...any) error {
 	return &Refusal{checker.Malformed("line %d, column %d: %s", p.line, p.column, fmt.Sprintf(format, args...))}
@@ -73,21 +75,15 @@ func (line tokens) count(kinds kind) (n int) {
 	return n
 }
 
+func (line tokens) has(kinds kind) bool     { return line.index(kinds) < len(line) }
+func (line tokens) hasOnly(kinds kind) bool { return !line.has(^kinds) }
+
 // index returns where the first token of those kinds is, or the line's length.
 func (line tokens) index(kinds kind) (i int) {
 	for i < len(line) && line[i].kind&kinds == 0 {
 		i++
 	}
 	return i
-}
-
-func (line tokens) afterLast(kinds kind) tokens {
-	for i, t := range slices.Backward(line) {
-		if t.is(kinds) {
-			return line[i+1:]
-		}
-	}
-	return line
 }
 
 func (line tokens) without(kinds kind) tokens {
