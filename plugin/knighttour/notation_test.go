@@ -200,6 +200,8 @@ func TestLeniencyNeverChangesTheTour(t *testing.T) {
 		{"a second grid, titled", grid + "Again\n" + grid, "unreadable", "second tour"},
 		{"a second array", "[[0]] [[0]]", "unreadable", "second tour"},
 		{"a second list", squares + "\n\n" + squares, "unreadable", "second tour"},
+		{"a second grid of fewer rows", grid + "1 4 7 10 13\n8 11 2 5 14\n3 6 9 12 15", "unreadable", "second tour"},
+		{"a second, smaller list", squares + "\n\na1 c2 a3 b1 d2 b3 c1 a2 c3 d1 b2 d3", "unreadable", "second tour"},
 		{"a second list, at once", squares + "\n" + squares, "unreadable", "second tour"},
 		{"a word in a list", strings.Replace(squares, " ", " oops ", 5), "unreadable", ""},
 		{"a word in the brackets", "[[null,1,4,7,10],[8,11,2,5],[3,6,9,12]]", "unreadable", "null"},

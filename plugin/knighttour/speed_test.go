@@ -12,8 +12,8 @@ func TestLargeBoards(t *testing.T) {
 	w := search(520, 520, square{}, false)
 	whole, _ := validate(notations["MATLAB literal"](w), true)
 	for name, isStreamed := range map[string]bool{
-		"spaces": true, "tabs and CRLF": true, "JSON": true,
-		"ASCII frame": false, "MATLAB literal": false, "UTF-16": false, "frame of hashes": false,
+		"spaces": true, "tabs and CRLF": true, "JSON": true, "ASCII frame": true,
+		"MATLAB literal": false, "UTF-16": false, "frame of hashes": false,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &checker.Case{Output: checker.Bytes([]byte(notations[name](w)))}

@@ -64,7 +64,7 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 		}
 		t.Cells = append(t.Cells, w.cells)
 	}
-	isExpected := size == r.size()
+	isExpected, second := size == r.size(), secondGrid(t.Cells)
 	isFlat := min(size.Rows, size.Cols) == 1 && r.deepest < 2 || size.Cols == 1 && size.Rows >= fewestMoves
 	switch {
 	case size.Rows > tour.MaxSide || size.Cols > tour.MaxSide:
@@ -75,8 +75,8 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 		return nil, r.begin.refuse("a flat list of numbers fits no rule; write the grid in rows")
 	case !isExpected && r.stated != nil && r.stated.Area() < fewestMoves:
 		return nil, r.begin.refuse("the first line of numbers fits no rule: it is not the size of the %s grid below it", size)
-	case isTwoGrids(t.Cells):
-		return nil, rows[len(rows)/2].refuse("a second tour begins here; hand in one at a time")
+	case second > 0:
+		return nil, rows[second].refuse("a second tour begins here; hand in one at a time")
 	case !isExpected && (r.stated != nil || r.options.Hole != ""):
 		return nil, cmp.Or(r.checkGain(t, rows), r.misshapen("the size is stated as %s, but the grid is %s", r.size(), size))
 	case !isExpected:
@@ -85,15 +85,27 @@ func (r *reader) layOutGrid() (*tour.Tour, error) {
 	return t, checkEmptyRows(rows, r.empty)
 }
 
-// isTwoGrids reports whether the numbering of the upper half comes to its end, and starts again in the lower.
-func isTwoGrids(cells [][]int32) bool {
-	half := len(cells) / 2
-	area := half * len(cells[0])
-	hasOne := func(w []int32) bool { return slices.Contains(w, 1) } // as every tour has, whether it counts from 0 or 1
-	if half < 3 || len(cells) != 2*half || largestStep(cells) > area {
-		return false
+// secondGrid returns the row at which the numbering starts again, or 0: above
+// it and from it on, no number is larger than that part has cells.
+func secondGrid(cells [][]int32) (second int) {
+	const fewestRows = 3
+	width, largestAbove := len(cells[0]), 0
+	for i, w := range cells {
+		endsTour := largestAbove == i*width || largestAbove == i*width-1
+		if second == 0 && endsTour && min(i, len(cells)-i) >= fewestRows {
+			second = i
+		}
+		largest := int(slices.Max(w))
+		if largest > (len(cells)-second)*width {
+			second = 0
+		}
+		largestAbove = max(largestAbove, largest)
 	}
-	return largestStep(cells[:half]) >= area-1 && slices.ContainsFunc(cells[half:], hasOne)
+	// Every tour holds a 1, whether it counts from 0 or from 1.
+	if second > 0 && slices.ContainsFunc(cells[second:], func(w []int32) bool { return slices.Contains(w, 1) }) {
+		return second
+	}
+	return 0
 }
 
 func largestStep(cells [][]int32) (largest int) {
@@ -120,12 +132,14 @@ func (r *reader) layOutMoves() (*tour.Tour, error) {
 	if err := settleSize(t, r.size()); err != nil {
 		return nil, err
 	}
-	switch n, area := len(t.Moves), t.Size.Area(); {
+	n, area := len(t.Moves), t.Size.Area()
+	isWhole := func(moves int) bool { return moves == area || moves == area+1 } // a tour may repeat its first square
+	switch {
 	case r.options.Size != (tour.Size{}) && t.Size != r.options.Size:
 		return nil, wrongSize("the first line states the size %s, but the board is %s", t.Size, r.options.Size)
 	case n >= fewestMoves && r.stated != nil && t.Size == tour.Size{Rows: n, Cols: n}:
 		return nil, r.begin.refuse("the first line of numbers fits no rule: %d counts the moves, where a board's side would stand", n)
-	case area >= fewestMoves && n >= 2*area && n <= 2*(area+1): // each may repeat its first square
+	case n >= area+fewestMoves && (isWhole(n/2) || slices.ContainsFunc(r.paragraphs, isWhole)):
 		return nil, r.begin.refuse("a second tour begins after the first %d squares; hand in one at a time", area)
 	case r.options.Hole != "": // a square that the list lacks may be a hole
 		return t, nil

@@ -22,11 +22,12 @@ type reader struct {
 	labels   counter
 	ended    bool // words or a closing bracket have ended the tour
 
-	form      tour.Form // of what has been kept, or 0
-	rows      []row
-	moves     []tour.Square // pairs are as written, not yet counted from 0
-	stated    *tour.Size    // the rows and columns that a first line states
-	mayBeMove bool          // that line is a bare pair, and so are those below it
+	form       tour.Form // of what has been kept, or 0
+	rows       []row
+	moves      []tour.Square // pairs are as written, not yet counted from 0
+	paragraphs []int         // how many moves came before each of the latest empty lines
+	stated     *tour.Size    // the rows and columns that a first line states
+	mayBeMove  bool          // that line is a bare pair, and so are those below it
 
 	prefixed     bool      // the line begins with a comment's prefix or a frame's side
 	headed       int       // the columns that a heading names
@@ -71,6 +72,7 @@ func (r *reader) readLine() {
 	}
 	switch columns := line.headingColumns(); {
 	case len(line) == 0:
+		r.paragraphs = append(r.paragraphs[max(0, len(r.paragraphs)-63):], len(r.moves))
 		return
 	case columns > 0:
 		r.headed = max(r.headed, columns)

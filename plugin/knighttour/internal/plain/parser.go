@@ -12,7 +12,7 @@ const padding = "\n               "
 
 // A parser knows a grid's style, and how far the grid has been read.
 type parser struct {
-	opener    byte   // of a row: a bracket, or 0
+	opener    byte   // of a row: a bracket, a bar, or 0
 	separator byte   // between cells, or 0 if there are only spaces
 	rowEnd    byte   // a bracket or a line feed
 	spaces    uint64 // a bit for each byte that counts as one
@@ -22,16 +22,24 @@ type parser struct {
 	cells          []int32 // room for a row
 }
 
-// newParser takes the style from the first character, and from the first row's separator.
+// newParser takes the style from the first character, and from what follows the first number.
 func newParser(text []byte) parser {
 	p := parser{rowEnd: '\n', spaces: 1<<' ' | 1<<'\t'}
-	if text = bytes.TrimSpace(text); first(text) == '[' || first(text) == '{' {
+	switch text = bytes.TrimSpace(text); first(text) {
+	case '[', '{':
 		p.opener, p.rowEnd = text[0], text[0]+2
 		p.spaces |= 1<<'\n' | 1<<'\r'
+	case '|', '+':
+		p.opener = '|'
 	}
-	row, _, _ := bytes.Cut(text, []byte{p.rowEnd})
-	if i := bytes.IndexAny(row, ",;"); i >= 0 {
-		p.separator = row[i]
+	for !isDigit(first(text)) && len(text) > 0 {
+		text = text[1:]
+	}
+	for isDigit(first(text)) {
+		text = text[1:]
+	}
+	if next := first(p.trim(text)); next == ',' || next == ';' || next == '|' {
+		p.separator = next
 	}
 	return p
 }
@@ -66,26 +74,36 @@ func (p *parser) parse(text []byte, isLast bool, sink Sink) (used int, ok bool) 
 			p.width = width
 		}
 		p.rows++
-		if width < 3 || width != p.width || p.rows > tour.MaxSide || !sink(p.cells[:width:width]) {
+		mayBeHeading := p.opener == '|' && width > 1 && max(p.cells[1]-p.cells[0], p.cells[0]-p.cells[1]) == 1
+		if width < 3 || width != p.width || p.rows > tour.MaxSide || mayBeHeading || !sink(p.cells[:width:width]) {
 			return used, false
 		}
 	}
 	return used, true
 }
 
-// cellsOf strips what stands before a row. Nothing is left of an empty line or of the last bracket.
+// cellsOf strips what stands around a row. Nothing is left of a rule, an empty line or the last bracket.
 func (p *parser) cellsOf(line []byte) (_ []byte, ok bool) {
-	if line = p.trim(line); !p.isNested() {
-		return bytes.TrimSuffix(line, []byte("\r")), true
+	line = p.trim(line)
+	if n := len(line) - 1; n >= 0 && line[n] == '\r' {
+		line = line[:n]
 	}
-	if !p.opened && first(line) == p.opener || p.opened && first(line) == ',' {
+	isFramed := p.opener == '|'
+	isBarred := len(line) > 0 && (isFramed || p.separator == '|')
+	switch {
+	case p.isNested() && (!p.opened && first(line) == p.opener || p.opened && first(line) == ','):
 		line, p.opened = p.trim(line[1:]), true
+	case isFramed && first(line) == '+':
+		return nil, len(bytes.Trim(line, "+-")) == 0
+	case isBarred && (p.separator != '|' || isFramed != bytes.HasSuffix(bytes.TrimSpace(line), []byte("|"))):
+		return nil, false // bars on one side only, or only at the sides, may set labels apart
 	}
-	if p.closed = len(line) == 0; p.closed {
-		return nil, p.opened
+	if len(line) == 0 || p.opener == 0 {
+		p.closed = p.isNested()
+		return line, p.opened || !p.isNested()
 	}
 	cells := p.trim(line[1:])
-	return cells, p.opened && line[0] == p.opener && len(cells) > 0
+	return cells, line[0] == p.opener && len(cells) > 0 && p.opened == p.isNested()
 }
 
 // skipSpace returns where the spaces from i on end.

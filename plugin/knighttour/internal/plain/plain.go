@@ -1,6 +1,6 @@
 // Package plain is the reader's one short cut. It reads a grid of nothing but unsigned
-// numbers: a row a line, split by spaces, commas or semicolons, or rows in nested brackets.
-// It words no refusal, and leaves any other text to package notation.
+// numbers: a row a line, split by spaces or by one separator and perhaps framed in ASCII,
+// or rows in nested brackets. It words no refusal, and leaves any other text to package notation.
 //
 // The first bytes settle the style. The text is then cut at each row's end, and a row's
 // numbers are parsed eight bytes at a time. A large text is read in two halves at once.
