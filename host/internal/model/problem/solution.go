@@ -23,6 +23,7 @@ type Promise struct {
 	Permitted []string  // each case gets one of these
 	Required  []string  // some case gets one of these
 	Overall   string    // the whole submission gets this
+	Suffices  string    // if the whole submission gets this, the promise is kept whatever the cases got
 	Score     []float64 // the least and the most
 	Message   string    // some case's message holds this
 

@@ -28,6 +28,9 @@ func (v *verification) idlePromises(solutions []problem.Solution) {
 
 // breach says how a result breaks a promise, or returns "".
 func (v *verification) breach(s problem.Solution, promise problem.Promise, r result.Result) string {
+	if promise.Suffices == v.inFormatTerms(r) {
+		return ""
+	}
 	required := len(promise.Required) == 0
 	mentioned := promise.Message == ""
 	isCovered := func(t result.TestResult) bool { return promise.Covers(t.Case) }

@@ -41,10 +41,14 @@ func TestEachFlawIsOneFinding(t *testing.T) {
 		files testenv.Files
 		want  string // the one finding that is not passed
 	}{
-		"none":                           {nil, ""},
-		"a score promised for secret":    {scored(60, "accepted: {secret: {score: 100}}"), ""},
-		"a partial solution, no range":   {partial(""), ""},
-		"a validator in testlib's way":   {testenv.Files{"input_validators/v.sh": `grep -q '^[0-9] [0-9]$'`}, ""},
+		"none":                         {nil, ""},
+		"a score promised for secret":  {scored(60, "accepted: {secret: {score: 100}}"), ""},
+		"a partial solution, no range": {partial(""), ""},
+		"a validator in testlib's way": {testenv.Files{"input_validators/v.sh": `grep -q '^[0-9] [0-9]$'`}, ""},
+		"a legacy WA that crashes on a sample": {testenv.Files{
+			"problem.yaml": "limits: {time_limit: 2}", "data/testdata.yaml": "{on_reject: continue, grader_flags: ignore_sample}",
+			"data/sample/1.in": "0 0\n", "data/sample/1.ans": "0\n", "submissions/wrong_answer/w.py": "print(1 / int(input()[0]))",
+		}, ""},
 		"a partial solution that is not": {partial("range: 0 2"), "failed submissions/partially_accepted/p.py: it should get PC, but gets AC"},
 		"a broken score":                 {scored(60, "accepted: {secret/b: {score: 0}}"), "failed submissions/accepted/a.py: the score of secret/b should be from 0 to 0, but is 60"},
 		"a promise about no group":       {scored(60, "accepted: {secret/c: {permitted: [AC]}}"), `warning submissions/accepted/a.py: its promise about "secret/c" matches no`},

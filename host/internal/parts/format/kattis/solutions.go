@@ -25,14 +25,14 @@ type promiseConfig struct {
 	Message         string   `yaml:"message"`
 	UseForTimeLimit string   `yaml:"use_for_time_limit"`
 
-	overall string // only a folder can promise a verdict of the whole
+	overall, suffices string // only a folder can promise a verdict of the whole
 }
 
 // about returns the promises for the cases that match a pattern, or for all if that is empty.
 func (c promiseConfig) about(cases string) []problem.Promise {
 	isUsed := c.UseForTimeLimit != "false"
 	promises := []problem.Promise{{
-		Cases: cases, Permitted: c.Permitted, Required: c.Required, Overall: c.overall, Score: c.Score, Message: c.Message,
+		Cases: cases, Permitted: c.Permitted, Required: c.Required, Overall: c.overall, Suffices: c.suffices, Score: c.Score, Message: c.Message,
 		BoundsTimeLimit:  isUsed && len(c.Permitted) > 0 && !slices.Contains(c.Permitted, "TLE"),
 		ExceedsTimeLimit: isUsed && slices.Equal(c.Required, []string{"TLE"}),
 	}}
@@ -61,12 +61,12 @@ func (i *interval) UnmarshalYAML(node *yaml.Node) error {
 
 func (l *loader) folderPromises() map[string]promiseConfig {
 	if l.isLegacy() {
-		// As in problemtools, the verdict that judging stops at is what counts.
+		// As in problemtools, the verdict of the whole is enough, though a case that does not decide it may get another.
 		return map[string]promiseConfig{
 			"accepted":            {Permitted: []string{"AC"}},
 			"partially_accepted":  {overall: "PC"},
-			"wrong_answer":        {Permitted: []string{"AC", "WA"}, Required: []string{"WA"}, UseForTimeLimit: "false"},
-			"time_limit_exceeded": {Permitted: []string{"AC", "WA", "TLE"}, Required: []string{"TLE"}},
+			"wrong_answer":        {Permitted: []string{"AC", "WA"}, Required: []string{"WA"}, UseForTimeLimit: "false", suffices: "WA"},
+			"time_limit_exceeded": {Permitted: []string{"AC", "WA", "TLE"}, Required: []string{"TLE"}, suffices: "TLE"},
 			"run_time_error":      {Required: []string{"RTE"}},
 		}
 	}
