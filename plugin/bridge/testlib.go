@@ -24,7 +24,7 @@ func (k *call) testlibVerdict(ran runResult) (v checker.Verdict, err error) {
 	switch words, number := lastWords(ran); {
 	case words == partlyCorrect: // _pc(N) exits with N, which would otherwise pass for another verdict
 		if k.pointsOutOf == 0 {
-			return v, fmt.Errorf("the checker said \"partially correct\", which needs points_out_of in checker.yaml\n%s", ran.stderr)
+			return v, fmt.Errorf("the checker said \"partially correct\", which needs points_out_of in checker.yaml, or in Polygon, points as percent\n%s", ran.stderr)
 		}
 		v, err = k.testlibPoints(number)
 	case ran.status != 0 && !strings.HasPrefix(ran.stderr, "wrong ") && hasCrashed(ran.stderr):

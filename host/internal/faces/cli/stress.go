@@ -52,6 +52,8 @@ func (c *stressCommand) run(cmd *cobra.Command, j *judge.Judge, args []string) e
 	switch {
 	case c.plan.Generator == "":
 		return errors.New("--generator must name the program that prints the inputs")
+	case c.save != "" && os.IsPathSeparator(c.save[len(c.save)-1]):
+		return fmt.Errorf("--save takes a name for the two files, such as %sfound", c.save)
 	case c.plan.Count < 1 || c.plan.FirstSeed > math.MaxInt64-c.plan.Count:
 		return errors.New("--count must be at least 1, and the last seed must fit 63 bits")
 	}

@@ -29,6 +29,9 @@ func LacksPoints(r result.Result) bool {
 func Case(p *problem.Problem, c *problem.Case, v checker.Verdict) result.Result {
 	r := result.New(p.Name, c.ID, c.MaxScore)
 	verdict, score := pointsFor(c, v)
+	if c.OwnScore == problem.IgnoreScore && v.Outcome() == checker.Scored && score > c.MaxScore { // a sample, say, which testlib scores like any test
+		score = c.MaxScore
+	}
 	if isScored := v.Outcome() == checker.Scored || v.Outcome() == checker.Fractional; isScored && verdict == result.WA && p.Checker.Protocol == "kattis" {
 		verdict = result.PC // such a validator accepts by its exit status, whatever the score
 	}

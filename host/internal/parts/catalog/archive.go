@@ -76,7 +76,10 @@ func extract(f *zip.File, target string) error {
 		return err
 	}
 	defer content.Close()
-	return problem.CreateFile(target, content, f.Mode())
+	if err = problem.CreateFile(target, content, f.Mode()); errors.Is(err, fs.ErrExist) {
+		return errors.New("the archive holds it twice")
+	}
+	return err
 }
 
 // makeLinks leaves it to the loader to see where they lead.

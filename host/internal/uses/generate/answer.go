@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/grade"
@@ -20,16 +19,16 @@ const answerPrefix = "answer:"
 func (w *worker) complete(ctx context.Context, d *draft, recipeKey string) error {
 	c, tree, name := d.Case, w.problem.Tree, d.Case.Input
 	if d.has(c.Input) {
-		tree.Files, tree.Dir, name = os.DirFS(d.stage), d.stage, path.Base(c.Input)
+		tree.Files, tree.Dir, name = os.DirFS(d.stage), d.stage, stagedName(c.Input)
 	}
 	isGiven := d.has(c.Answer) || !d.has(c.Input) && w.folder.wasMadeFrom(c.Answer, recipeKey)
 	answerKey := ""
 	if c.Answer != "" && !isGiven && !w.folder.isForeign(c.Answer) {
-		inputSum, err := sumOf(tree.Files, name)
+		inputKey, err := w.inputKey(c, tree, name)
 		if err != nil {
 			return err
 		}
-		answerKey = w.staleAnswerKey(d, fingerprint(inputSum, c.ProgramArgs))
+		answerKey = w.staleAnswerKey(d, inputKey)
 	}
 	if !d.has(c.Input) && answerKey == "" {
 		return nil
@@ -53,11 +52,25 @@ func (w *worker) complete(ctx context.Context, d *draft, recipeKey string) error
 	return d.put(c.Answer, answerKey, answer.Reader())
 }
 
+// inputKey changes with all that a solution is given on a case, whose input is the file name in tree.
+func (w *worker) inputKey(c *problem.Case, tree problem.Tree, name string) (string, error) {
+	inputSum, err := sumOf(tree.Files, name)
+	var files, interactor map[string][]byte
+	if err == nil && c.Files != "" {
+		files, err = w.problem.ReadProgram(c.Files)
+	}
+	if name := w.problem.Checker.Interactor; err == nil && name != "" {
+		interactor, err = w.problem.ReadValidator(name)
+	}
+	return fingerprint(inputSum, c.ProgramArgs, files, interactor), err
+}
+
 // staleAnswerKey returns the key of the answer that must be made, or "" if the one that is there will do.
 func (w *worker) staleAnswerKey(d *draft, inputKey string) string {
 	key := answerPrefix + inputKey
 	if solution, err := w.solutionOf(d); err == nil { // without one, any answer to this input will do
-		key += fingerprint(solution.Source.Files)
+		whole, _ := solution.Source.ForProblem(w.problem.Problem) // with the package's includes; compiling it reports a fault
+		key += fingerprint(whole.Files)
 	}
 	if w.folder.wasMadeFrom(d.Case.Answer, key) {
 		return ""

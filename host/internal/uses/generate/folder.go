@@ -121,6 +121,15 @@ func (f *folder) isUpToDate(test, key string) bool {
 // The input goes out first and in last, since a test without it is no test.
 func (f *folder) commit(d *draft, keep func(file string)) (isChanged bool, err error) {
 	input := d.Case.Input
+	for _, file := range f.ledger.filesOf(input) {
+		if len(d.staged) > 0 {
+			f.ledger.recheck(file)
+		}
+	}
+	if d.has(input) && f.isForeign(input) { // it was edited just now, so nothing in the draft fits it
+		keep(input)
+		return false, nil
+	}
 	var records []record
 	var changed []string
 	for _, file := range slices.Sorted(maps.Keys(d.staged)) {
@@ -128,7 +137,7 @@ func (f *folder) commit(d *draft, keep func(file string)) (isChanged bool, err e
 			keep(file)
 			continue
 		}
-		sum, err := sumOf(os.DirFS(d.stage), path.Base(file))
+		sum, err := sumOf(os.DirFS(d.stage), stagedName(file))
 		if err != nil {
 			return false, err
 		}
@@ -198,14 +207,20 @@ func (f *folder) putSettings(wanted map[string]string, keep func(file string)) (
 	return undo, err
 }
 
-// removeAllBut takes out the tests made here that a recipe does not describe. A person's input keeps its answer.
-func (f *folder) removeAllBut(recipe problem.Recipe) (removed []string, err error) {
-	isDescribed := map[string]bool{"": true}
+// removeAllBut takes out the tests made here that a recipe does not describe. One with a person's input or answer stays whole.
+func (f *folder) removeAllBut(recipe problem.Recipe, cases []*problem.Case, keep func(file string)) (removed []string, err error) {
+	stays := map[string]bool{"": true}
 	for _, t := range recipe.Tests {
-		isDescribed[t.Case.Input] = true
+		stays[t.Case.Input] = true
+	}
+	for _, c := range cases {
+		if !stays[c.Input] && !f.isForeign(c.Input) && f.isForeign(c.Answer) {
+			stays[c.Input] = true
+			keep(c.Answer)
+		}
 	}
 	for test, files := range f.ledger.byTest {
-		if isDescribed[test] || f.isForeign(test) {
+		if stays[test] || f.isForeign(test) {
 			continue
 		}
 		for _, file := range slices.Concat([]string{test}, files) {

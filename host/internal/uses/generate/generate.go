@@ -147,10 +147,10 @@ func (g *generation) applySettings() (problem.Recipe, error) {
 	if err != nil {
 		return recipe, err
 	}
-	p.Release()
-	undo, err := g.folder.putSettings(recipe.Settings, func(file string) { g.note(&g.summary.Kept, file) })
+	defer p.Release()
+	undo, err := g.folder.putSettings(recipe.Settings, g.keep)
 	if err == nil {
-		g.summary.Removed, err = g.folder.removeAllBut(recipe)
+		g.summary.Removed, err = g.folder.removeAllBut(recipe, p.Cases, g.keep)
 	}
 	if err == nil {
 		g.problem, recipe, err = g.load()
@@ -208,6 +208,8 @@ func (g *generation) note(list *[]string, text string) {
 	defer g.mu.Unlock()
 	*list = append(*list, text)
 }
+
+func (g *generation) keep(file string) { g.note(&g.summary.Kept, file) }
 
 // A sharedFault is that of a program which many tests need. It is told once, and names no test.
 type sharedFault struct{ error }

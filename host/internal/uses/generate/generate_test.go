@@ -118,6 +118,43 @@ func TestWhatAPersonWroteIsNeverReplaced(t *testing.T) {
 	s.has(testenv.Files{"data/secret/a.in": "10 20\n", "data/secret/a.ans": "30\n", "data/secret/b.in": "3 4\n"})
 }
 
+func TestAnEditDuringARunIsKept(t *testing.T) {
+	s := newSetter(t, adding)
+	s.generate(secret("{a: echo.sh 1 2}"), "made 1 of 1")
+	s.generate(testenv.Files{"generators/echo.sh": "echo 5 5; echo 6 6 > " + s.dir + "/data/secret/a.in"}, "made 0 of 1, kept [data/secret/a.in]")
+	s.generate(nil, "made 1 of 1")
+	s.has(testenv.Files{"data/secret/a.in": "6 6\n", "data/secret/a.ans": "12\n"})
+}
+
+func TestAPersonsAnswerKeepsItsInput(t *testing.T) {
+	s := newSetter(t, adding)
+	s.generate(secret("{a: echo.sh 1 2, b: echo.sh 3 4}"), "made 2 of 2")
+	testenv.Write(t, s.dir, testenv.Files{"data/secret/b.ans": "seven"})
+	s.generate(secret("{a: echo.sh 1 2}"), "kept [data/secret/b.ans], removed []")
+	s.generate(secret("{a: echo.sh 1 2, b: echo.sh 5 5}"), "a person wrote data/secret/b.ans")
+	s.has(testenv.Files{"data/secret/b.in": "3 4\n"})
+}
+
+func TestAnAnswerFollowsIncludesAndFiles(t *testing.T) {
+	s := newSetter(t, adding, secret("{a: echo.sh 1 2}"), testenv.Files{"submissions/accepted/a.py": "import lib; print(lib.n, open('m').read())"})
+	s.generate(testenv.Files{"include/python3/lib.py": "n = 1", "data/secret/a.files/m": "1"}, "made 1 of 1")
+	s.generate(testenv.Files{"include/python3/lib.py": "n = 2"}, "made 1 of 1")
+	s.generate(testenv.Files{"data/secret/a.files/m": "3"}, "made 1 of 1")
+	s.has(testenv.Files{"data/secret/a.ans": "2 3\n"})
+}
+
+func TestLinksWithinACase(t *testing.T) {
+	s := newSetter(t, adding)
+	s.generate(secret("{a: {in: 1 2, ans: {link: in}}, b: {in: 1 2, out: {link: ans}}, c: {in: 1 2, out: {link: interaction}}}"), "made 2 of 3…c.out links to c.interaction")
+	s.has(testenv.Files{"data/secret/a.ans": "1 2\n", "data/secret/b.out": "3\n"})
+}
+
+func TestPathsThatDifferOnlyInTheirFolders(t *testing.T) {
+	s := newSetter(t, testenv.Polygon, testenv.PolygonWith("tests/%02d.a", "answers/%02d"))
+	s.generate(nil, "made 3 of 3")
+	s.has(testenv.Files{"tests/02": "40 2\n", "answers/02": "42\n"})
+}
+
 func TestAFaultIsNamedAndLeavesNoTest(t *testing.T) {
 	for says, files := range map[string]testenv.Files{
 		"secret/a (echo.sh 1 2): the generator failed: it ended with exit status 3:\noops": {"generators/echo.sh": "echo 1; echo oops >&2; exit 3"},

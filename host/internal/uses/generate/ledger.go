@@ -90,6 +90,15 @@ func (l *ledger) add(r record) (err error) {
 	return json.NewEncoder(l.journal).Encode(r)
 }
 
+// recheck forgets a file that has been edited since the ledger was read.
+func (l *ledger) recheck(file string) {
+	if r, ok := l.recordOf(file); ok {
+		if sum, _ := sumOf(l.root.FS(), file); sum != r.Sum {
+			l.forget(file)
+		}
+	}
+}
+
 func (l *ledger) forget(file string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -53,7 +54,10 @@ type draft struct {
 	staged map[string]string // the key of what each file was made from, by its path in the package
 }
 
-func (d *draft) pathOf(file string) string { return filepath.Join(d.stage, path.Base(file)) }
+// stagedName makes one name of a path.
+func stagedName(file string) string { return url.PathEscape(file) }
+
+func (d *draft) pathOf(file string) string { return filepath.Join(d.stage, stagedName(file)) }
 
 func (d *draft) has(file string) bool { return d.staged[file] != "" }
 
@@ -85,7 +89,7 @@ func (w *worker) makeTest(ctx context.Context, t problem.TestRecipe, generated f
 	}
 	switch isDescribed := t.Command != nil || len(t.Copies)+len(t.Texts) > 0; {
 	case isDescribed && w.folder.isForeign(t.Case.Input):
-		w.note(&w.summary.Kept, t.Case.Input)
+		w.keep(t.Case.Input)
 		key = "" // the input is a person's, so the recipe's answer is not its answer
 	case isDescribed && !w.folder.isUpToDate(t.Case.Input, key):
 		if err := w.follow(d, key, generated); err != nil {
@@ -100,7 +104,7 @@ func (w *worker) makeTest(ctx context.Context, t problem.TestRecipe, generated f
 	if err := w.addTwins(d, key); err != nil {
 		return false, err
 	}
-	return w.folder.commit(d, func(file string) { w.note(&w.summary.Kept, file) })
+	return w.folder.commit(d, w.keep)
 }
 
 // recipeKey changes with anything that could change the test's files, or have its input refused.
@@ -158,16 +162,23 @@ func (w *worker) follow(d *draft, key string, generated func() (string, error)) 
 	for file, text := range d.Texts {
 		faults = append(faults, d.put(file, key, strings.NewReader(text)))
 	}
+	if twin := d.Twins[d.Case.Answer]; d.has(twin) { // the others may wait for the solution's answer
+		faults = append(faults, d.copy(d.Case.Answer, key, os.DirFS(d.stage), stagedName(twin)))
+	}
 	return errors.Join(faults...)
 }
 
-func (w *worker) addTwins(d *draft, key string) error {
+func (w *worker) addTwins(d *draft, key string) (err error) {
 	for file, twin := range d.Twins {
-		if d.has(twin) {
-			if err := d.copy(file, cmp.Or(key, d.staged[twin]), os.DirFS(d.stage), path.Base(twin)); err != nil {
-				return err
-			}
+		switch {
+		case err != nil || d.has(file):
+		case d.has(twin):
+			err = d.copy(file, cmp.Or(key, d.staged[twin]), os.DirFS(d.stage), stagedName(twin))
+		case d.has(d.Case.Input) && w.problem.Exists(twin):
+			err = d.copy(file, key, w.problem.Files, twin)
+		case d.has(d.Case.Input):
+			err = fmt.Errorf("%s links to %s, which the case does not have", path.Base(file), path.Base(twin))
 		}
 	}
-	return nil
+	return err
 }

@@ -48,20 +48,16 @@ func (r *round) try(ctx context.Context, c *problem.Case) (judged result.TestRes
 	if err := r.generate(ctx); err != nil {
 		return judged, false, err
 	}
-	if r.seed == r.FirstSeed { // of the others, only one that fails is worth a validator's time
-		if err := r.validate(ctx, c); err != nil {
-			return judged, false, err
-		}
-	}
 	if err := r.askReference(ctx, c); err != nil {
 		return judged, false, cmp.Or(r.validate(ctx, c), r.blameReference(err))
 	}
 	data := problem.TestData{Input: checker.Bytes(r.input), Answer: checker.Bytes(r.answer)}
 	judged, err = r.solution.Judge(ctx, c, data)
 	isUnbounded := math.IsInf(c.MaxScore, 1) // then AC says nothing of how good it is
-	if err != nil || judged.Accepted && !isUnbounded {
+	if err != nil || judged.Accepted && !isUnbounded && r.seed != r.FirstSeed {
 		return judged, err == nil, err
 	}
+	// The generator and the reference are checked on the first input, and on any that could be held against the solution.
 	if err := r.validate(ctx, c); err != nil {
 		return judged, false, err
 	}

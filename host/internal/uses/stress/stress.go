@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -119,7 +120,11 @@ func (t *test) modelCase() (*problem.Case, error) {
 	case t.Like != "":
 		return p.Case(t.Like)
 	case len(p.Cases) == 0 || p.SamplesOnly:
-		return p.NewCase("secret/stress"), nil
+		c := p.NewCase("secret/stress")
+		if p.Scoring { // it is in no group that would bound its points
+			c.OwnScore, c.MaxScore = problem.ReadScore, math.Inf(1)
+		}
+		return c, nil
 	default:
 		return p.Cases[len(p.Cases)-1], nil
 	}

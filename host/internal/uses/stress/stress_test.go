@@ -54,6 +54,7 @@ func TestWhoIsBlamed(t *testing.T) {
 	small := sumWith(testenv.Files{"input_validators/v.sh": "read a b; [ $a -lt 4 ] && exit 42; exit 43"})
 	exact := sumWith(testjudge.Bridged("testlib", `read a b < "$1"; read said < "$2"; [ "$said" = $((a + b)) ]`))
 	noCases := testenv.Files{"problem.yaml": "validator_flags: float_tolerance 2\nlimits: {time_limit: 2}"}
+	scoredByOutput := testenv.Files{"problem.yaml": "{type: scoring, validation: custom score, limits: {time_limit: 2}}", "output_validators/v.sh": `cat > "$3score.txt"; exit 42`}
 	for name, c := range map[string]struct {
 		files                          testenv.Files
 		generator, reference, solution string
@@ -63,6 +64,9 @@ func TestWhoIsBlamed(t *testing.T) {
 		"the lowest seed":               {testenv.Sum, pair, right, wrongFrom4, "WA seed 4 after 3"},
 		"a crash":                       {testenv.Sum, pair, right, "exit(1)", "RTE seed 1 after 0"},
 		"the problem's tolerance holds": {noCases, pair, right, wrongFrom4, "AC  after 6"},
+		"fewer points":                  {scoredByOutput, pair, "print(50)", "print(10)", "PC seed 1 after 0: the solution earns 10, and the reference 50"},
+		"more points":                   {scoredByOutput, pair, "print(50)", "print(60)", "AC  after 6"},
+		"a reference that cannot talk":  {testenv.Guessing, `echo "$1"`, "print('x')", testenv.BinarySearch, "JE seed 1 after 0: the reference"},
 		"a generator that fails":        {testenv.Sum, "exit 1", right, "exit(1)", "JE seed 1 after 0: the generator"},
 		"an invalid input":              {small, pair, right, wrongFrom4, "JE seed 4 after 3: the generator"},
 		"a reference that crashes":      {testenv.Sum, pair, "exit(1)", right, "JE seed 1 after 0: the reference a.py gets RTE"},

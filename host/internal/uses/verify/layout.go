@@ -27,12 +27,30 @@ func (v *verification) layout(context.Context) error {
 	for _, name := range p.IgnoredFiles {
 		v.warn(name, "it is ignored, since the format allows only letters, digits, dots, hyphens and underscores in a name")
 	}
+	v.describedTests()
 	if p.SamplesOnly {
 		v.report(Finding{Subject: "data/secret", Status: Failed, Message: "there is no secret case, so a program is judged on the samples alone"})
 	} else if p.Scoring {
 		v.addsUp(p.Root)
 	}
 	return nil
+}
+
+// describedTests warns of those that have not been generated.
+func (v *verification) describedTests() {
+	recipe, err := v.problem.Recipe()
+	if err != nil {
+		v.warn("generators", "%v", err)
+		return
+	}
+	lacking := slices.DeleteFunc(recipe.Tests, func(t problem.TestRecipe) bool {
+		_, isWritten := t.Texts[t.Case.Input]
+		hasInput := t.Command != nil || t.Copies[t.Case.Input] != "" || isWritten
+		return !hasInput || v.problem.Exists(t.Case.Input)
+	})
+	if len(lacking) > 0 {
+		v.warn("generators", "the package lacks %s%s, which it describes; run arbiter generate", lacking[0].Case.ID, andMore(len(lacking)-1))
+	}
 }
 
 // addsUp compares what a group's parts can earn with what it is said to be worth.

@@ -58,6 +58,7 @@ func TestEachFlawIsOneFinding(t *testing.T) {
 		"CRLF":                           {testenv.Files{"data/secret/b/1.in": "2 2\r\n"}, "warning inputs: lines end in CRLF in secret/b/1"},
 		"a repeated input":               {testenv.Files{"data/secret/b/2.in": "2 2\n", "data/secret/b/2.ans": "4\n"}, "warning inputs: secret/b/2 has the same input as secret/b/1"},
 		"a missing picture":              {testenv.Files{"statement/problem.en.md": "![](lost.png) ![](https://example.com/a.png)"}, `warning statement/problem.en.md: it shows the picture "lost.png"`},
+		"a test that is not generated":   {testenv.Files{"generators/generators.yaml": "data: {secret: {data: {c: {in: 1 1}}}}"}, "warning generators: the package lacks secret/c,"},
 		"an ignored name":                {testenv.Files{"data/secret/a/1 (old).in": ""}, "warning data/secret/a/1 (old).in: it is ignored"},
 		"an entry point of a lone file": {
 			testenv.Files{"submissions/submissions.yaml": "accepted: {entrypoint: start.py}", "include/python3/start.py": adds, "submissions/accepted/a.py": "exit(1)"}, "",

@@ -20,6 +20,7 @@ func TestWhatBearsOnNoVerdictIsAWarning(t *testing.T) {
 		`the key "source" is repeated`:                {"problem.yaml": "source: a\nsource: b"},
 		"the name holds a colon":                      {"problem.yaml": "name: Cats 2: The Return\r\n"},
 		"the output validator's flags are used":       {"problem.yaml": "output_validator_flags: case_sensitive"},
+		"submissions/a.py is not tried":               {"submissions/a.py": "", "submissions/README.md": ""},
 		"data/secret/none is an empty group":          {"data/secret/none/testdata.yaml": "answer_validator_args: [a]"},
 		"data/valid_output/1.in tests nothing":        {"data/valid_output/1.in": ""},
 		`"accepted/typo.py" matches no solution`:      {"submissions/accepted/a.py": "", "submissions/submissions.yaml": "accepted/typo.py: {}\naccepted/a.py: {}"},

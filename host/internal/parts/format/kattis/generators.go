@@ -32,11 +32,12 @@ type inheritedKeys struct {
 
 // directoryKeys are the other keys of a directory. It may have more, which people use to hold anchors.
 type directoryKeys struct {
-	Data       yaml.Node           `yaml:"data"`
-	Include    []string            `yaml:"include"`
-	Group      yaml.Node           `yaml:"test_group.yaml"`
-	OldGroup   yaml.Node           `yaml:"testdata.yaml"`
-	Generators map[string][]string `yaml:"generators"`
+	Data       yaml.Node            `yaml:"data"`
+	Include    []string             `yaml:"include"`
+	Group      yaml.Node            `yaml:"test_group.yaml"`
+	OldGroup   yaml.Node            `yaml:"testdata.yaml"`
+	Generators map[string][]string  `yaml:"generators"`
+	Other      map[string]yaml.Node `yaml:",inline"`
 }
 
 // A plannedFolder is a directory of generators.yaml, and a plannedTest one of its cases.
@@ -99,6 +100,11 @@ func (r *recipeReader) readDirectory(node *yaml.Node, inherited inheritedKeys, d
 		return f
 	} else if !r.decode(node, &keys) || !r.decode(node, &inherited) {
 		return f
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys.Other)) { // with no data, it is more likely a mistyped case
+		if keys.Data.IsZero() && len(keys.Include) == 0 && !slices.Contains(sharedKeys, key) && key != "version" {
+			r.fail(node, "the key %q is not supported: a case has generate, copy or in, and a directory has its cases under data", key)
+		}
 	}
 	if depth == 0 {
 		r.dependencies = keys.Generators
@@ -199,10 +205,13 @@ func (r *recipeReader) addFolder(f *plannedFolder, dir string) {
 			name = numberedName(t.number, r.numbered, t.key)
 		}
 		name += t.suffix
-		if other := byName[name]; other == nil {
-			r.addTest(t, path.Join(dir, name))
-		} else if other != t {
+		switch other := byName[name]; {
+		case t.isOnDisk && !slices.Contains(f.tests, t):
+			r.fail(t.node, "the case %s has no value, so including it is not supported; give it copy or in", t.key)
+		case other != nil && other != t:
 			r.fail(t.node, "%s would hold two cases named %s", dir, name)
+		case other == nil && !t.isOnDisk:
+			r.addTest(t, path.Join(dir, name))
 		}
 		byName[name] = t
 	}

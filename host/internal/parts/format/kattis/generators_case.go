@@ -23,11 +23,15 @@ var pictureKeys = []string{"png", "jpg", "jpeg", "svg", "pdf"}
 // caseKeys are the rest of a case's keys.
 var caseKeys = []string{"generate", "copy", "count", "match"}
 
+// sharedKeys are those that both a case and a directory may have.
+var sharedKeys = []string{"solution", "random_salt", "retries", "visualizer", "type"}
+
 // A plannedTest has its files by their extensions.
 type plannedTest struct {
 	node        *yaml.Node
 	key, suffix string
-	number      int // 0 if it has none
+	number      int  // 0 if it has none
+	isOnDisk    bool // generators.yaml only lists it
 
 	command              *problem.Command
 	copies, texts, twins map[string]string
@@ -52,7 +56,7 @@ func (r *recipeReader) readTests(key string, node *yaml.Node, inherited inherite
 	switch {
 	case isNull(node):
 		r.note("the case %s has no value, so its files must be in data/ already", key)
-		return nil
+		return []*plannedTest{{node: node, key: key, isOnDisk: true}}
 	case node.Kind == yaml.ScalarNode && strings.HasSuffix(node.Value, ".in"):
 		keys["copy"] = *node
 	case node.Kind == yaml.ScalarNode:
@@ -104,9 +108,9 @@ func (r *recipeReader) readFiles(node *yaml.Node, keys map[string]yaml.Node) pla
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		var twin struct{ Link string }
 		switch value := resolved(new(keys[key])); {
-		case slices.Contains([]string{"generate", "count", "solution", "random_salt", "retries", "type"}, key):
 		case key == "match" || key == "visualizer":
 			r.note("%s changes no test, and is passed over", key)
+		case key == "generate" || key == "count" || slices.Contains(sharedKeys, key):
 		case key == "copy":
 			t.copies = r.findCopies(value)
 		case !slices.Contains(textKeys, key):

@@ -90,6 +90,8 @@ func TestARecipesFaultsAreNamed(t *testing.T) {
 		`include names "b"`:                              "{x: {include: [b]}}",
 		"2 cases or directories have that name":          "{x: {data: {a: g.py}}, y: {data: {a: g.py}}, z: {include: [a]}}",
 		"two cases named a":                              "{x: {data: {a: g.py}}, y: {data: {a: g.py}, include: [x]}}",
+		`the key "genrate" is not supported`:             "{a: {genrate: g.py}}",
+		"including it is not supported":                  "{x: {data: {m: }}, y: {include: [x]}}",
 		"has arguments":                                  "{a: {in: x, solution: /generators/g.py 1}}",
 		"has no input":                                   "{a: {ans: x}}",
 		"between 1 and 100000":                           "{a: {generate: g.py, count: 99999999999}}",

@@ -94,6 +94,9 @@ type solutionConfig struct {
 func (l *loader) listSolutions() []string {
 	var programs []string
 	for _, folder := range l.list("submissions") {
+		if !l.IsDir(folder) && !isNoProgram(folder) && path.Ext(folder) != ".yaml" {
+			l.Warn("%s is not tried, because it is in no folder such as accepted", folder)
+		}
 		programs = append(programs, l.list(folder)...)
 	}
 	return slices.DeleteFunc(programs, isNoProgram)

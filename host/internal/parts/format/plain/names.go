@@ -23,7 +23,8 @@ var roles = map[string]role{
 }
 
 var (
-	word = regexp.MustCompile(`[A-Za-z]+`)
+	word      = regexp.MustCompile(`[A-Za-z]+`)
+	firstWord = regexp.MustCompile(`^[A-Za-z]+`)
 	// neutralExtension says nothing of a file's role, as in input1.txt, in1 or sum.in.1a.
 	neutralExtension = regexp.MustCompile(`(?i)^(|\.txt|\.\d\w*)$`)
 	isSample         = regexp.MustCompile(`(?i)sample|example`)
@@ -34,7 +35,7 @@ func roleOfExtension(name string) role {
 }
 
 // replaceRoles replaces each word of a path that gives its role.
-// Before an extension that does, such a word is only part of a name, as in fill-in.out.
+// Before an extension that does, such a word counts only at the start of the name, and so not in fill-in.out.
 func replaceRoles(name string, replace func(word string) string) string {
 	inText := func(text string) string {
 		return word.ReplaceAllStringFunc(text, func(w string) string {
@@ -48,7 +49,9 @@ func replaceRoles(name string, replace func(word string) string) string {
 		return inText(name)
 	}
 	dir, file := path.Split(name)
-	return inText(dir) + strings.TrimSuffix(file, path.Ext(file)) + inText(path.Ext(file))
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	first := firstWord.FindString(stem)
+	return inText(dir) + inText(first) + stem[len(first):] + inText(path.Ext(file))
 }
 
 // roleOf returns a file's role, which its last such word gives, and a key that it shares with its partner.

@@ -26,8 +26,9 @@ const Format = "plain"
 const (
 	// timeLimit is generous, since the real one is unknown.
 	timeLimit = 10 * time.Second
-	// maxDepth lets tests lie in, say, tests/subtask1/input, and keeps a home folder from being searched.
-	maxDepth = 3
+	// firstDepth is how deep some input must lie, as in tests/subtask1/input. It keeps a home folder from being searched.
+	firstDepth = 3
+	maxDepth   = 8
 )
 
 // ErrNoTests means that a folder holds nothing that looks like a test.
@@ -46,16 +47,22 @@ type loader struct {
 // Load reads the tests in files. dir is where those are on disk, if anywhere.
 func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 	l := &loader{Problem: problem.New(name, Format, problem.Tree{Files: files, Dir: dir, WantsLF: true}), pairs: map[string]*pair{}}
-	l.collect(".")
-	if !slices.ContainsFunc(slices.Collect(maps.Values(l.pairs)), func(p *pair) bool { return len(p.inputs) > 0 }) {
+	if !hasInput(files, ".") {
 		return nil, ErrNoTests
 	}
 	l.refuseBadLinks()
+	l.collect(".")
 	var cases []*problem.Case
+	inputs := map[string]string{} // by id
 	for _, key := range slices.SortedFunc(maps.Keys(l.pairs), natural.Compare) {
-		if c := l.caseOf(l.pairs[key]); c != nil {
-			cases = append(cases, c)
+		c := l.caseOf(l.pairs[key])
+		if c == nil {
+			continue
 		}
+		if other, isTaken := inputs[c.ID]; isTaken {
+			l.faults.Add(fmt.Errorf("%s and %s would be one case; rename either", other, c.Input))
+		}
+		cases, inputs[c.ID] = append(cases, c), c.Input
 	}
 	if len(l.faults) > 0 {
 		l.faults.Add(l.Lacks...)
@@ -68,13 +75,32 @@ func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 	return l.Problem, nil
 }
 
+// hasInput follows no link, since those have not been checked yet.
+func hasInput(files fs.FS, dir string) bool {
+	entries, _ := fs.ReadDir(files, dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		switch name := path.Join(dir, entry.Name()); {
+		case problem.IsIgnored(entry.Name()):
+			return false
+		case entry.IsDir():
+			return strings.Count(name, "/") < firstDepth && hasInput(files, name)
+		default:
+			_, role := roleOf(name)
+			return role == inputRole
+		}
+	})
+}
+
 // collect notes the tests in and below dir.
 func (l *loader) collect(dir string) {
 	for _, name := range l.List(dir) {
 		info, err := fs.Stat(l.Files, name)
 		switch {
-		case err != nil: // a link that leads nowhere
-		case info.IsDir() && strings.Count(name, "/") < maxDepth:
+		case err != nil:
+			l.faults.Add(err)
+		case info.IsDir() && strings.Count(name, "/") >= maxDepth:
+			l.faults.Add(fmt.Errorf("%s: folders are nested too deep, or links form a circle", name))
+		case info.IsDir():
 			l.collect(name)
 		case info.Mode().IsRegular():
 			l.add(name, info.Size())

@@ -48,6 +48,11 @@ func (l *loader) arrange() {
 			root.MaxScore += item.Group.MaxScore
 		}
 	}
+	for _, c := range l.tests {
+		if c.MaxScore == 0 {
+			c.OwnScore = problem.IgnoreScore
+		}
+	}
 	root.MaxScore = math.Round(root.MaxScore*1e6) / 1e6 // as decimal fractions add up to 99.99999999999999
 	l.SetRoot(root)
 }

@@ -73,19 +73,19 @@ func TestScores(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for says, files := range map[string]testenv.Files{
 		"problem.xml: XML syntax error on line 29": with("</names>", ""),
-		"it has no <problem>":                     {"problem.xml": ""},
-		`line 6: the value "2 s"`:                 with(">2000<", ">2 s<"),
-		"memory-limit is 256":                     with("268435456", "256"),
-		`run-count="2" is not supported`:          with("<judging", `<judging run-count="2"`),
-		`the checker "../check.py" is not in`:     with("files/check.py", "../check.py"),
-		`the path pattern "../%02d"`:              with("tests/%02d<", "../%02d<"),
-		`the output-file "../a" must be a name`:   with(`output-file=""`, `output-file="../a"`),
-		"test-count is 4":                         with(">3<", ">4<"),
-		"test 1 is not generated":                 with("tests/%02d<", "other/%02d<"),
-		`the points-policy "best"`:                with("each-test", "best"),
-		"form a circle":                           with(`dependency group="small"`, `dependency group="large"`),
-		`depends on "none"`:                       with(`dependency group="small"`, `dependency group="none"`),
-		"built with each solution (g.cpp)":        with("<files>", `<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets></file></resources>`),
+		"it has no <problem>":                      {"problem.xml": ""},
+		`line 6: the value "2 s"`:                  with(">2000<", ">2 s<"),
+		"memory-limit is 256":                      with("268435456", "256"),
+		`run-count="2" is not supported`:           with("<judging", `<judging run-count="2"`),
+		`the checker "../check.py" is not in`:      with("files/check.py", "../check.py"),
+		`the path pattern "../%02d"`:               with("tests/%02d<", "../%02d<"),
+		`the output-file "../a" must be a name`:    with(`output-file=""`, `output-file="../a"`),
+		"test-count is 4":                          with(">3<", ">4<"),
+		"test 1 is not generated":                  with("tests/%02d<", "other/%02d<"),
+		`the points-policy "best"`:                 with("each-test", "best"),
+		"form a circle":                            with(`dependency group="small"`, `dependency group="large"`),
+		`depends on "none"`:                        with(`dependency group="small"`, `dependency group="none"`),
+		"built with each solution (g.cpp)":         with("<files>", `<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets></file></resources>`),
 	} {
 		if _, err := load(t, files); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: got %v", says, err)
@@ -104,5 +104,15 @@ func TestTheStatementHasNoEditorial(t *testing.T) {
 	}
 	if p.Samples[0].Input != "statements/english/example.01" || p.Cases[0].Open {
 		t.Errorf("a test that differs from its example must stay secret: %+v", p.Samples)
+	}
+}
+
+func TestACheckersPointsCountOnlyWhereATestHasSome(t *testing.T) {
+	p, err := load(t, with("complete-group", "each-test"))
+	testenv.Must(t, err)
+	for i, want := range []result.Verdict{result.JE, result.PC, result.AC} { // they have 30, 70 and 0
+		if r := grade.Case(p, p.Cases[i], checker.Points(50, "scored")); r.Verdict != want {
+			t.Errorf("got %+v, want %s", r, want)
+		}
 	}
 }

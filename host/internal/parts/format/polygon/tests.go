@@ -40,6 +40,7 @@ func (l *loader) readTests() {
 	for i, t := range set.Tests {
 		c := l.NewCase(fmt.Sprintf(inputs, i+1))
 		c.Input, c.Answer, c.Description = c.ID, fmt.Sprintf(answers, i+1), t.Description
+		c.OwnScore = problem.ReadScore
 		c.InputValidatorArgs = map[string][]string{"": {"--testset", set.Name}}
 		if t.Group != "" {
 			c.InputValidatorArgs[""] = append(c.InputValidatorArgs[""], "--group", t.Group)
