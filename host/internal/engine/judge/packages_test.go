@@ -53,6 +53,8 @@ func TestPackagesAsPeopleHaveThem(t *testing.T) {
 		"an included main over the default's files": {
 			testenv.Files{"include/python3/main.py": "import a, two; print(a.one + two.two)", "include/default/two.py": "two = 2"}, "one = 1", "AC",
 		},
+		"an included file that imports the submission": {testenv.Files{"include/python3/grader.py": "import a; print(a.one + 2)"}, "one = 1", "AC"},
+		"an included file that the submission imports": {testenv.Files{"include/python3/Lib.py": "two = 2"}, "import Lib; print(1 + Lib.two)", "AC"},
 		"a checker that imports a file beside it": {
 			testenv.Files{"checker.yaml": "{program: lib/c.py, protocol: testlib}", "lib/c.py": "import helper", "lib/helper.py": "from deep import status; exit(status)", "lib/deep.py": "status = 1"}, three, "WA",
 		},

@@ -61,9 +61,20 @@ func (s Source) ForProblem(p *problem.Problem) (Source, error) {
 		maps.Copy(files, apart)
 	}
 	maps.Copy(files, includes)
-	s.Main = cmp.Or(entry, mainAmong(l, includes), s.Main)
+	s.Main = cmp.Or(entry, mainAmong(l, includes), importerOf(s.Main, includes), s.Main)
 	s.Files = files
 	return s, nil
+}
+
+// importerOf returns the included Python file that imports a submission, and so is its driver, or "".
+func importerOf(submission string, includes map[string][]byte) string {
+	module, isPython := strings.CutSuffix(submission, ".py")
+	for _, name := range slices.Sorted(maps.Keys(includes)) {
+		if isPython && path.Ext(name) == ".py" && slices.Contains(problem.Imports(includes[name]), module) {
+			return name
+		}
+	}
+	return ""
 }
 
 // fileName is mostly the language's own, since a name such as random.py or
