@@ -35,7 +35,7 @@ func loadFolder(name, dir string) (*problem.Problem, error) {
 		return nil, problem.Unsupported("testdata", "a Hydro task")
 	case polygon.IsPackage(files) && (!kattis.IsPackage(files) || !tree.Exists("data")):
 		return polygon.Load(name, files, dir)
-	case kattis.IsPackage(files), tree.IsDir("data/secret"): // that one has lost its settings, and is told so
+	case kattis.IsPackage(files), tree.IsDir("data/secret"), tree.IsDir("data/sample"): // without its settings, such a package is told so
 		return kattis.Load(name, files, dir)
 	}
 	return plain.Load(name, files, dir)

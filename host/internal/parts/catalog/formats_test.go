@@ -12,14 +12,15 @@ import (
 func TestEachFolderGetsItsLoader(t *testing.T) {
 	pair := testenv.Files{"input/input0.txt": "", "output/output0.txt": ""}
 	for want, files := range map[string][]testenv.Files{
-		"legacy":                          {testenv.Sum},
-		"polygon":                         {testenv.Polygon, testenv.PolygonTests},
-		"plain":                           {pair},
-		"arbiter generate makes":          {testenv.Polygon},
-		"task.yaml: a CMS task":           {pair, {"task.yaml": ""}},
-		"testdata: a Hydro task":          {{"problem.yaml": "title: A", "testdata/1.in": "", "testdata/1.out": ""}},
-		"it has no problem.yaml":          {{"data/secret/1.in": "", "data/secret/1.ans": ""}},
-		"no problem.xml, and no tests su": {{"notes.md": ""}},
+		"legacy":                       {testenv.Sum},
+		"polygon":                      {testenv.Polygon, testenv.PolygonTests},
+		"plain":                        {pair},
+		"arbiter generate makes":       {testenv.Polygon},
+		"task.yaml: a CMS task":        {pair, {"task.yaml": ""}},
+		"testdata: a Hydro task":       {{"problem.yaml": "title: A", "testdata/1.in": "", "testdata/1.out": ""}},
+		"it has no problem.yaml":       {{"data/secret/1.in": "", "data/secret/1.ans": ""}},
+		"has no problem.yaml":          {{"data/sample/1.in": "", "data/sample/1.ans": ""}},
+		"no problem.xml, and no tests": {{"notes.md": ""}},
 	} {
 		dir := testenv.Folder(t, files...)
 		c := newCatalog(t, filepath.Dir(dir))

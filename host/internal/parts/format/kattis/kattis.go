@@ -4,6 +4,7 @@
 // and arranges them into the groups that are scored. Real packages bend the
 // rules, so what cannot change a verdict is a warning. What would change one and
 // is not supported is refused by name, with all other faults of the package.
+// The recipe for its tests is read on demand, from BAPCtools' generators.yaml (generators*.go).
 package kattis
 
 import (
