@@ -154,8 +154,9 @@ func parseAlike(text []byte, cells []int32, digits int, gap []byte) int {
 	gapBytes := binary.LittleEndian.Uint32(gap[:4]) & gapMask
 	stride, scale := digits+len(gap), uint64(1)<<(64-8*digits)
 	cells = cells[:min(len(cells), len(text)/stride)]
-	text = text[:cap(text)]
-	for i := range cells {
+	parsed := parseFours(text, cells, digits, stride, gapBytes, gapMask)
+	text = text[parsed*stride : cap(text)]
+	for i := parsed; i < len(cells); i++ {
 		window := (*[len(padding)]byte)(text)
 		chunk := (binary.LittleEndian.Uint64(window[:]) ^ '0'*ones) * scale // the digits move up, and zeros lead them
 		if (chunk+0x76*ones|chunk)&(0x80*ones) != 0 || binary.LittleEndian.Uint32(window[(digits-1)&7+1:])&gapMask != gapBytes {

@@ -2,6 +2,7 @@ package plain_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +30,34 @@ func TestRead(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+// Such rows are parsed several numbers at a time, so each byte of them is spoilt in turn.
+func TestRowsOfAlikeNumbers(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for lowest := int32(1000); lowest < 1e8; lowest *= 10 {
+		for _, gap := range []string{" ", ",", ", ", " ;  "} {
+			want, words := make([]int32, 15), make([]string, 15)
+			for i := range want {
+				want[i] = lowest + random.Int32N(9*lowest)
+				words[i] = fmt.Sprint(want[i])
+			}
+			row := strings.Join(words, gap)
+			read := func(middle string) [][]int32 {
+				return new(plain.Buffer).Read(checker.Bytes([]byte(row + "\n" + middle + "\n" + row)))
+			}
+			if got := read(row); len(got) != 3 || !slices.Equal(got[1], want) {
+				t.Errorf("%q is read as %v", row, got)
+			}
+			for i := range len(row) {
+				for _, wrong := range []string{"/", ":", "\xb5", "\x00"} {
+					if spoilt := row[:i] + wrong + row[i+1:]; read(spoilt) != nil {
+						t.Errorf("%q is read as %v", spoilt, read(spoilt)[1])
+					}
+				}
+			}
+		}
 	}
 }
 

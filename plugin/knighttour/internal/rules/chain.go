@@ -81,7 +81,7 @@ func (c *chain) inspect(r int) {
 func skipLinked(row, up2, up1, down1, down2 []int32) (passed int, linked bool) {
 	n := len(row) + 2*reach
 	up2, up1, down1, down2 = up2[:n], up1[:n], down1[:n], down2[:n]
-	for i := 2 * reach; i < len(up2); i++ {
+	for i := 2*reach + linkedFours(row, &up2[0], &up1[0], &down1[0], &down2[0]); i < len(up2); i++ {
 		next := row[i-4] + 1
 		// Which move comes next is hard to predict, so there is no branch for each.
 		miss := min(uint32(up2[i-3]^next), uint32(up2[i-1]^next), uint32(up1[i-4]^next), uint32(up1[i]^next),

@@ -50,13 +50,13 @@ func isTour(cells []int32, size tour.Size) bool {
 }
 
 func TestAStreamAcceptsWhatJudgeDoes(t *testing.T) {
-	size, sides := tour.Size{Rows: 9, Cols: 6}, rules.Range{Min: 1, Max: 9}
+	size, sides := tour.Size{Rows: 9, Cols: 10}, rules.Range{Min: 1, Max: 10}
 	for name, change := range map[string]func(*rules.Rules){
 		"any tour":     func(*rules.Rules) {},
 		"from 1":       func(r *rules.Rules) { r.Numbering = 1 },
 		"closed":       func(r *rules.Rules) { r.Ends = rules.Closed },
 		"any corner":   func(r *rules.Rules) { r.AnyCorner = true },
-		"a low start":  func(r *rules.Rules) { r.Start = &tour.Square{Row: 8, Col: 5} },
+		"a low start":  func(r *rules.Rules) { r.Start = &tour.Square{Row: 8, Col: 9} },
 		"another size": func(r *rules.Rules) { r.Square = true },
 	} {
 		t.Run(name, func(t *testing.T) {
