@@ -40,7 +40,12 @@ func (r *run) judgeCases(ctx context.Context) (result.Result, error) {
 		return r.blank(), err
 	}
 	defer cases.close()
-	r.shown = streamBudget{}
+	sharedCopy, removeCopy, err := r.shareSubmission()
+	if err != nil {
+		return r.blank(), err
+	}
+	defer removeCopy()
+	r.sharedCopy, r.shown = sharedCopy, streamBudget{}
 	sources := grade.Sources{
 		Case: func(c *problem.Case) (result.TestResult, error) { return r.judgeCase(ctx, cases, c) },
 		Grader: func(g *problem.Group, input string) (string, error) {
@@ -56,7 +61,7 @@ func (r *run) judgeCases(ctx context.Context) (result.Result, error) {
 func (r *run) judgeCase(ctx context.Context, cases caseRunner, c *problem.Case) (result.TestResult, error) {
 	c = new(*c) // the problem's own is shared
 	c.ValidatorArgs = slices.Concat(c.ValidatorArgs, r.checkerArgs)
-	c.SubmissionDir = r.program.Files[0]
+	c.SubmissionDir = cmp.Or(r.sharedCopy, r.program.Files[0])
 	var transcript *dialogue.Transcript
 	if r.problem.NeedsProgram() && c.Open {
 		transcript = new(dialogue.Transcript)

@@ -3,8 +3,10 @@ package judge
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/parts/build"
 	"github.com/arbiter/arbiter/host/internal/parts/supervisor"
 )
 
@@ -17,24 +19,32 @@ type checkerSetup struct {
 // setUpChecker finds the pool of the problem's checker, which for an interactive problem is its interactor.
 func (j *Judge) setUpChecker(p *Problem) (setup checkerSetup, err error) {
 	setup.args = p.Checker.Args
+	var programs []build.TrustedProgram
 	if p.Checker.Program != "" {
-		if setup.args, err = j.buildForBridge(p); err != nil {
+		if setup.args, programs, err = j.buildForBridge(p); err != nil {
 			return checkerSetup{}, err
 		}
 	}
-	poolOf := j.supervisor.Pool
-	if p.Interactive {
-		poolOf = j.supervisor.Interactors
+	switch plugin, memory := p.Checker.Plugin, p.Limits.ValidationMemory; {
+	case p.IsUpload() && strings.EqualFold(plugin, problem.Bridge): // also with no program, since arguments can name a command
+		jail, err := j.jailFor(p, programs)
+		if err != nil {
+			return checkerSetup{}, err
+		}
+		setup.pool = j.supervisor.Jailed(plugin, memory, jail)
+	case p.Interactive:
+		setup.pool = j.supervisor.Interactors(plugin, setup.args, memory)
+	default:
+		setup.pool = j.supervisor.Pool(plugin, setup.args, memory)
 	}
-	setup.pool = poolOf(p.Checker.Plugin, setup.args, p.Limits.ValidationMemory)
 	p.pool.Store(setup.pool)
 	return setup, nil
 }
 
 // buildForBridge builds the package's own programs, and returns the arguments that make the bridge run them.
-func (j *Judge) buildForBridge(p *Problem) ([]string, error) {
+func (j *Judge) buildForBridge(p *Problem) (args []string, programs []build.TrustedProgram, err error) {
 	c := p.Checker
-	args := []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
+	args = []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
 	if p.Policy.RejectionsMayScore {
 		args = append(args, "rejected_score=ignore")
 	}
@@ -44,13 +54,14 @@ func (j *Judge) buildForBridge(p *Problem) ([]string, error) {
 		}
 		built, err := j.BuildTrusted(j.ctx, p, program.path)
 		if err != nil {
-			return nil, fmt.Errorf("the %s %s cannot be built: %w", program.role, program.path, err)
+			return nil, nil, fmt.Errorf("the %s %s cannot be built: %w", program.role, program.path, err)
 		}
 		for _, word := range built.Command {
 			args = append(args, program.option+word)
 		}
+		programs = append(programs, built)
 	}
-	return args, nil
+	return args, programs, nil
 }
 
 // argsFor returns the checker's arguments for one case.
@@ -62,7 +73,7 @@ func (s checkerSetup) argsFor(p *Problem, c *problem.Case) []string {
 	if c.NewAnswer != "" {
 		args = slices.Concat(args, []string{"new_answer=" + c.NewAnswer})
 	}
-	if p.Checker.Protocol == "kattis" && p.Policy.ValidatorSeesSubmission {
+	if p.showsSubmission() {
 		args = slices.Concat(args, []string{"submission=" + c.SubmissionDir})
 	}
 	if p.Checker.Program != "" {
@@ -72,4 +83,8 @@ func (s checkerSetup) argsFor(p *Problem, c *problem.Case) []string {
 		args = slices.Concat(args, c.ValidatorArgs)
 	}
 	return args
+}
+
+func (p *Problem) showsSubmission() bool {
+	return p.Checker.Protocol == "kattis" && p.Policy.ValidatorSeesSubmission
 }

@@ -60,8 +60,8 @@ func (r *interactiveRunner) runCase(ctx context.Context, c *problem.Case, transc
 
 // hold gives a dialogue its folder, its program and its core.
 func (r *interactiveRunner) hold(ctx context.Context, c *problem.Case, d dialogue.Dialogue) (ending dialogue.Ending, err error) {
-	if d.Dir, err = r.judge.TempDir("dialogue"); err != nil {
-		return ending, err
+	if d.Dir, err = r.judge.folderFor(r.problem).MkdirTemp("dialogue"); err != nil {
+		return ending, unwritableFolder(err)
 	}
 	defer os.RemoveAll(d.Dir)
 	program := r.started

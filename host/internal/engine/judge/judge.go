@@ -107,9 +107,7 @@ func Open(options Options) (*Judge, error) {
 	j.sandbox = sandbox.New(self.Self, j.scratch)
 	j.runner = runner.New(runner.Config{Sandbox: j.sandbox, Log: j.log, Private: j.privateDirs, RequireConfinement: options.RequireConfinement})
 	j.builder = sync.OnceValue(func() *build.Builder {
-		cache := &build.Cache{Dir: j.cacheDir()}
-		context.AfterFunc(j.ctx, cache.Close)
-		return &build.Builder{Cache: cache, Scratch: j.scratch, Runner: j.runner, Sandbox: j.sandbox}
+		return &build.Builder{Cache: &build.Cache{Dir: j.cacheDir()}, Scratch: j.scratch, Runner: j.runner, Sandbox: j.sandbox}
 	})
 	return j, nil
 }

@@ -28,13 +28,18 @@ type multiPassRunner struct {
 func (r *multiPassRunner) close() { r.passes.close() }
 
 func (r *multiPassRunner) runCase(ctx context.Context, c *problem.Case, transcript *dialogue.Transcript) (result.TestResult, error) {
-	dir, err := r.judge.scratch.MkdirTemp("passes")
+	dir, err := r.judge.folderFor(r.problem).MkdirTemp("passes")
 	if err != nil {
 		return result.TestResult{}, unwritableFolder(err)
 	}
 	defer os.RemoveAll(dir)
 	pass := *c
 	pass.FeedbackDir = filepath.Join(dir, "feedback")
+	move := os.Rename
+	if p := r.problem; p.IsUpload() {
+		pass.FeedbackDir, move = filepath.Join(p.feedbackRoot(), filepath.Base(dir)), p.moveFromJail
+		defer os.RemoveAll(pass.FeedbackDir)
+	}
 	var judged result.TestResult
 	for number := 1; ; number++ {
 		latest, err := r.passes.runCase(ctx, &pass, transcript)
@@ -43,7 +48,7 @@ func (r *multiPassRunner) runCase(ctx context.Context, c *problem.Case, transcri
 		}
 		judged = result.TestResult{Result: latest.Result, TimeMS: max(judged.TimeMS, latest.TimeMS), MemoryKiB: max(judged.MemoryKiB, latest.MemoryKiB)}
 		input := filepath.Join(dir, fmt.Sprint(number, ".in"))
-		err = os.Rename(filepath.Join(pass.FeedbackDir, nextInputName), input)
+		err = move(filepath.Join(pass.FeedbackDir, nextInputName), input)
 		if errors.Is(err, fs.ErrNotExist) || !wasChecked(latest.Result) {
 			if !judged.Accepted {
 				judged.Message = fmt.Sprintf("pass %d: %s", number, judged.Message)

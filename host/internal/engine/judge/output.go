@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/arbiter/arbiter/host/internal/base/scratch"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -33,15 +32,15 @@ func (o Output) Close() {
 // ReadOutput reads r to one byte past p's output limit, which shows that the
 // limit was passed. A regular file is left where it is.
 func (j *Judge) ReadOutput(p *Problem, r io.Reader) (Output, error) {
-	return j.spool(r, p.Limits.Output+1, "output")
+	return spool(j.folderFor(p), r, p.Limits.Output+1, "output")
 }
 
 // spool reads up to limit bytes of r, which an error calls what.
-func (j *Judge) spool(r io.Reader, limit int64, what string) (Output, error) {
+func spool(folder tempFolder, r io.Reader, limit int64, what string) (Output, error) {
 	if data, ok := regularFile(r); ok {
 		return Output{Data: data}, nil
 	}
-	s := &spooler{scratch: j.scratch}
+	s := &spooler{folder: folder}
 	readErr := s.copyFrom(io.LimitReader(r, limit))
 	output, err := s.finish()
 	if err == nil && readErr != nil {
@@ -56,10 +55,10 @@ func (j *Judge) spool(r io.Reader, limit int64, what string) (Output, error) {
 
 // A spooler keeps what is written to it in memory, and moves to a temporary file when that is much.
 type spooler struct {
-	scratch *scratch.Dir
-	memory  []byte
-	file    *os.File
-	err     error
+	folder tempFolder
+	memory []byte
+	file   *os.File
+	err    error
 }
 
 // copyFrom spares a small output the buffer that io.Copy would make.
@@ -77,7 +76,7 @@ func (s *spooler) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	if s.file == nil && s.err == nil {
-		if s.file, s.err = s.scratch.CreateTemp("output"); s.err == nil {
+		if s.file, s.err = s.folder.CreateTemp("output"); s.err == nil {
 			_, s.err = s.file.Write(s.memory)
 		}
 	}

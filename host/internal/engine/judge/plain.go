@@ -78,7 +78,7 @@ func (r *plainRunner) failureToAnswer(c *problem.Case, output Output, usage sand
 
 // runOn runs the program on an input, with a case's arguments and files. The caller closes its output.
 func (r *plainRunner) runOn(ctx context.Context, c *problem.Case, input checker.Data) (Output, sandbox.Usage, error) {
-	stdout := &spooler{scratch: r.judge.scratch}
+	stdout := &spooler{folder: r.judge.folderFor(r.problem)}
 	var usage sandbox.Usage
 	var err error
 	if r.needsOwnBox(c) {

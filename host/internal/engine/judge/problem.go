@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -21,6 +22,9 @@ type Problem struct {
 	checker   *memo.Future[checkerSetup]
 	timeLimit *memo.Future[time.Duration]
 	pool      atomic.Pointer[supervisor.Pool] // set with checker, and kept for Free
+
+	life context.Context // ends when the version is freed, or the judge is closed
+	end  context.CancelFunc
 }
 
 func (j *Judge) attach(v *catalog.Version) catalog.Attachment {
@@ -28,6 +32,7 @@ func (j *Judge) attach(v *catalog.Version) catalog.Attachment {
 		j.logWarnings(v.Problem)
 	}
 	p := &Problem{Version: v}
+	p.life, p.end = context.WithCancel(j.ctx)
 	p.checker = prepareOnce(j, p, j.setUpChecker)
 	p.timeLimit = prepareOnce(j, p, j.rememberedTimeLimit)
 	return p
@@ -60,11 +65,12 @@ func prepareOnce[T any](j *Judge, p *Problem, prepare func(*Problem) (T, error))
 func (p *Problem) withMemoryLimit(memory int64) *Problem {
 	changed := *p.Problem
 	changed.Limits.Memory = memory
-	return &Problem{Version: &catalog.Version{Problem: &changed}, checker: p.checker, timeLimit: p.timeLimit}
+	return &Problem{Version: &catalog.Version{Problem: &changed, Exchange: p.Exchange}, checker: p.checker, timeLimit: p.timeLimit, life: p.life}
 }
 
 // Free implements [catalog.Attachment]. It is the catalog's to call.
 func (p *Problem) Free() {
+	p.end()
 	if pool := p.pool.Load(); pool != nil {
 		pool.Release()
 	}
@@ -104,18 +110,47 @@ func problemOf(v *catalog.Version, err error) (*Problem, error) {
 // Problems lists the names of the problems that can be found.
 func (j *Judge) Problems() []string { return j.catalog.Names() }
 
+// Forget drops the current version of a problem, so that its next use loads it again.
+func (j *Judge) Forget(name string) { j.catalog.Forget(name) }
+
+// Stamp changes whenever a file that a name may stand for does. It is empty if there is no such file.
+func (j *Judge) Stamp(name string) string { return j.catalog.Stamp(name) }
+
 // Digests returns the digests of the problems that are loaded, by name.
 func (j *Judge) Digests() map[string]string { return j.catalog.Digests() }
 
 // Reload reads the loaded problems again. One that is now broken, or whose
 // checker is, stays as it was and is named in the error. One that is gone is dropped.
-func (j *Judge) Reload() error {
+func (j *Judge) Reload() error { return j.ReloadIf(func(*Problem) error { return nil }) }
+
+// ReloadIf is Reload, where a problem that vet refuses counts as broken too.
+func (j *Judge) ReloadIf(vet func(*Problem) error) error {
 	return j.catalog.Reload(func(v *catalog.Version) error {
 		p := v.Attachment.(*Problem)
-		if _, err := p.checker.Get(j.ctx); err != nil {
+		if err := vet(p); err != nil {
 			return err
 		}
-		_, err := j.finder.Find(p.Checker.Plugin)
-		return err
+		return j.prepareChecker(j.ctx, p)
 	})
+}
+
+// Prepare builds all of a package's programs that judging needs: its checker, its interactor and its graders.
+func (j *Judge) Prepare(ctx context.Context, p *Problem) error {
+	if err := j.prepareChecker(ctx, p); err != nil {
+		return err
+	}
+	for _, name := range p.Root.Graders() {
+		if _, err := j.BuildTrusted(ctx, p, name); err != nil {
+			return fmt.Errorf("the grader %s cannot be built: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (j *Judge) prepareChecker(ctx context.Context, p *Problem) error {
+	if _, err := p.checker.Get(ctx); err != nil {
+		return err
+	}
+	_, err := j.finder.Find(p.Checker.Plugin)
+	return err
 }

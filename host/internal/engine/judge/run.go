@@ -56,8 +56,9 @@ type run struct {
 	only        *problem.Item           // nil for the whole problem
 	checkerArgs []string
 
-	program sandbox.Spec // how to start it, once it is compiled
-	shown   streamBudget
+	program    sandbox.Spec // how to start it, once it is compiled
+	sharedCopy string       // of its files, if the validator is jailed and needs them
+	shown      streamBudget
 }
 
 func (j *Judge) newRun(p *Problem, s Submission) (*run, error) {
@@ -75,14 +76,17 @@ func (j *Judge) newRun(p *Problem, s Submission) (*run, error) {
 	if s.MemoryLimit > 0 {
 		r.problem = p.withMemoryLimit(s.MemoryLimit)
 	}
-	if s.Only != "" {
-		part, err := p.Part(s.Only)
-		if err != nil {
-			return nil, err
-		}
-		r.only = &part
+	var part problem.Item
+	switch {
+	case s.SamplesOnly:
+		part, err = p.SampleCases()
+	case s.Only != "":
+		part, err = p.Part(s.Only)
+	default:
+		return r, nil
 	}
-	return r, nil
+	r.only = &part
+	return r, err
 }
 
 // execute takes the program through the cases. It fails only if ctx ends or the judge is closed.

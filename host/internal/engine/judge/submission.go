@@ -19,11 +19,12 @@ type Submission struct {
 	Filename string
 	Language string
 
-	Only     string
-	Input    io.Reader
-	AllCases bool
-	Explain  bool
-	Progress func(result.TestResult)
+	Only        string
+	SamplesOnly bool // in place of Only, whatever the package calls its samples
+	Input       io.Reader
+	AllCases    bool
+	Explain     bool
+	Progress    func(result.TestResult)
 
 	// These hold for this run alone. A limit of 0 is the problem's own.
 	TimeLimit   time.Duration
@@ -41,7 +42,7 @@ func (j *Judge) LanguageOf(s Submission) (string, error) {
 }
 
 func (s Submission) validate(p *Problem) error {
-	choosesCases := s.Only != "" || s.AllCases
+	choosesCases := s.Only != "" || s.SamplesOnly || s.AllCases
 	switch {
 	case p.SubmitAnswer:
 		return fmt.Errorf("%w: %s takes an answer to check, not a program to run", ErrBadRequest, p.Name)

@@ -22,15 +22,29 @@ func (j *Judge) BuildTrusted(ctx context.Context, p *Problem, name string) (buil
 	return j.BuildTrustedSource(ctx, p, source)
 }
 
-// BuildTrustedSource builds a program that the problem's setter vouches for, such as a generator.
+// BuildTrustedSource builds a program of the jury's, such as a generator. The cache keeps it for as long as p is in use.
 func (j *Judge) BuildTrustedSource(ctx context.Context, p *Problem, source build.Source) (build.TrustedProgram, error) {
+	program, err := j.buildForJury(ctx, p, source)
+	if err == nil {
+		context.AfterFunc(p.life, program.Release)
+	}
+	return program, err
+}
+
+// buildForJury returns a program that the caller must release.
+func (j *Judge) buildForJury(ctx context.Context, p *Problem, source build.Source) (build.TrustedProgram, error) {
 	languages, err := j.languages()
 	if err != nil {
 		return build.TrustedProgram{}, err
 	}
 	ctx, cancel := j.Within(ctx)
 	defer cancel()
-	return awaited(j, func() (build.TrustedProgram, error) { return j.builder().Trusted(ctx, source, p.Limits, languages) })
+	return awaited(j, func() (build.TrustedProgram, error) {
+		if p.IsUpload() {
+			return j.builder().Uploaded(ctx, source, p.Limits, languages)
+		}
+		return j.builder().Trusted(ctx, source, p.Limits, languages)
+	})
 }
 
 // TempDir makes a folder among the judge's temporary files. The caller removes it.
@@ -60,9 +74,17 @@ func (j *Judge) RunTrusted(ctx context.Context, program runner.Trusted) (runner.
 
 // runGrader runs a group's custom grader, and returns what it printed.
 func (j *Judge) runGrader(ctx context.Context, p *Problem, g *problem.Group, input string) (string, error) {
-	grader, err := j.BuildTrusted(ctx, p, g.Grader)
+	source, err := build.TrustedSource(p.Tree, g.Grader)
+	if err != nil {
+		return "", err
+	}
+	grader, err := j.buildForJury(ctx, p, source)
 	if err != nil {
 		return "", fmt.Errorf("it cannot be built: %w", err)
+	}
+	defer grader.Release()
+	if p.IsUpload() {
+		return awaited(j, func() (string, error) { return j.runConfined(ctx, p, grader, g.GraderArgs, input) })
 	}
 	var output strings.Builder
 	exit, err := j.RunTrusted(ctx, runner.Trusted{

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
 // ok stands for a route's own status of success.
@@ -83,7 +84,7 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(everyRoute)), registered); diff != "" {
 			t.Fatalf("the routes on the mux (+) are not those of this test's table (-):\n%s", diff)
 		}
-		var stored Submission
+		var stored view.Submission
 		submitted := caller{token: testTokens.User}.send(s, "POST /v1/submissions", anOutput)
 		testenv.Must(t, json.Unmarshal(submitted.Body.Bytes(), &stored))
 		fill := strings.NewReplacer("{$}", "", "{name}", "findtour", "{id}", stored.ID)

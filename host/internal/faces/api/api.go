@@ -6,7 +6,7 @@
 //	checkOrigin      keeps other sites away from a service without tokens (origins.go)
 //	checkToken       admits only the callers that the route names (tokens.go)
 //	refuseUnrouted   answers 404 or 405 (router.go)
-//	limitBodies      bounds each body, and all of them together (budgets.go)
+//	limitBodies      bounds each body, and all of them together (bodies.go)
 //
 // Then the mux calls the route's handler. Routes are closed unless opened:
 // routes.go says who may call each, and one that reaches the mux any other way
@@ -18,24 +18,29 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/hashicorp/go-hclog"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/uses/intake"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
 // Config is what the routes work with.
 type Config struct {
-	Judge   *judge.Judge
-	Queue   *queue.Queue
-	Store   *store.Store
-	Metrics *metrics.Metrics
-	Log     hclog.Logger
+	Judge    *judge.Judge
+	Problems *problemset.Set
+	Queue    *queue.Queue
+	Store    *store.Store
+	Metrics  *metrics.Metrics
+	Log      hclog.Logger
 
 	Tokens Tokens
 	// NoPrograms, if set, is why programs are refused.
@@ -49,10 +54,15 @@ type server struct {
 	router *router
 	api    huma.API
 	probe  healthProbe
+	intake *intake.Intake
 
-	bodyBytes  *semaphore.Weighted
-	waitSlots  *semaphore.Weighted
-	checkSlots sync.Map // a semaphore for each problem, so that a hanging checker takes only its own
+	bodyTime    time.Duration
+	bodyBytes   *semaphore.Weighted
+	uploadBytes *semaphore.Weighted
+	uploadSlots *semaphore.Weighted
+	waitSlots   *semaphore.Weighted
+	streamSlots *semaphore.Weighted
+	checkSlots  sync.Map // a semaphore for each problem, so that a hanging checker takes only its own
 }
 
 // New returns the handler of every route.
@@ -67,10 +77,15 @@ func NewForWorker(config Config) http.Handler { return newServer(config).handler
 
 func newServer(config Config) *server {
 	s := &server{
-		Config:    config,
-		router:    newRouter(),
-		bodyBytes: semaphore.NewWeighted(maxBodies),
-		waitSlots: semaphore.NewWeighted(maxWaiting),
+		Config:      config,
+		router:      newRouter(),
+		bodyBytes:   semaphore.NewWeighted(maxBodies),
+		bodyTime:    bodyTime,
+		uploadBytes: semaphore.NewWeighted(maxUploadBytes),
+		uploadSlots: semaphore.NewWeighted(maxUploads),
+		waitSlots:   semaphore.NewWeighted(maxWaiting),
+		streamSlots: semaphore.NewWeighted(maxStreams),
+		intake:      &intake.Intake{Judge: config.Judge, Problems: config.Problems, Queue: config.Queue, Log: config.Log, NoPrograms: config.NoPrograms},
 	}
 	s.addOpenAPI()
 	s.addMonitoringRoutes()
@@ -90,3 +105,8 @@ func (s *server) handler() http.Handler {
 
 // body is a huma input or output that has nothing but a JSON body.
 type body[T any] struct{ Body T }
+
+// viewer returns the caller as someone who looks at submissions.
+func (s *server) viewer(ctx context.Context) view.Viewer {
+	return view.Viewer{Store: s.Store, Problems: s.Problems, IsJury: callOf(ctx).isAdmin}
+}

@@ -51,7 +51,7 @@ func (s *server) check(ctx context.Context, in *body[CheckRequest]) (*body[Check
 	if !isValidID(request.ID) {
 		return nil, huma.Error422UnprocessableEntity(fmt.Sprintf("id must be a string or a number, of at most %d bytes", maxCheckID))
 	}
-	p, err := s.acquireProblem(request.Problem, http.StatusUnprocessableEntity)
+	p, err := s.acquireProblem(ctx, request.Problem, http.StatusUnprocessableEntity)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/uses/intake"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
@@ -33,8 +35,18 @@ func (s *server) asStatusError(ctx context.Context, err error) error {
 		return huma.Error404NotFound(store.ErrNotFound.Error())
 	case errors.Is(err, store.ErrKeyReused):
 		return huma.Error422UnprocessableEntity(store.ErrKeyReused.Error())
-	case errors.Is(err, queue.ErrFull):
-		return tooBusy(queue.ErrFull.Error())
+	case errors.Is(err, store.ErrNoRejudge):
+		return huma.Error404NotFound(store.ErrNoRejudge.Error())
+	case errors.Is(err, queue.ErrFull), errors.Is(err, queue.ErrUserFull):
+		return tooBusy(err.Error())
+	case errors.Is(err, problemset.ErrChanging):
+		return unavailable(err.Error())
+	case errors.Is(err, problemset.ErrNotUploaded):
+		return huma.Error409Conflict(err.Error())
+	case s.Problems.IsBroken(err) && callOf(ctx).isAdmin:
+		return huma.Error422UnprocessableEntity(err.Error())
+	case s.Problems.IsBroken(err): // the cause may quote a secret case
+		return huma.Error422UnprocessableEntity("this problem's package is broken; the admin is told why, and so is the log")
 	case isWrongRequest(err):
 		return huma.Error422UnprocessableEntity(err.Error())
 	}
@@ -45,8 +57,20 @@ func (s *server) asStatusError(ctx context.Context, err error) error {
 	return unavailable("the service cannot do this now; its log has the cause")
 }
 
+// ifUnknownProblem gives that error the status which fits the place where the request names the problem.
+func ifUnknownProblem(err error, status int) error {
+	if errors.Is(err, judge.ErrUnknownProblem) {
+		return huma.NewError(status, "unknown problem; /v1/problems lists those that there are")
+	}
+	return err
+}
+
 func isWrongRequest(err error) bool {
-	return errors.Is(err, judge.ErrBadRequest) ||
+	_, isRefusal := errors.AsType[intake.Refusal](err)
+	return isRefusal ||
+		errors.Is(err, problemset.ErrBadName) ||
+		errors.Is(err, problemset.ErrRefused) ||
+		errors.Is(err, judge.ErrBadRequest) ||
 		errors.Is(err, judge.ErrUnknownCase) ||
 		errors.Is(err, judge.ErrUnknownLanguage)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 	"github.com/arbiter/arbiter/plugin/builtin"
@@ -36,7 +37,10 @@ func newTestServer(t *testing.T, tokens Tokens) *server {
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, db.Close()) })
 	config := Config{Judge: j, Store: db, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), Tokens: tokens, Stopping: t.Context()}
-	config.Queue, err = queue.Start(t.Context(), queue.Config{Store: db, Judge: j, Metrics: config.Metrics, Log: config.Log, MaxDepth: 100})
+	testenv.Must(t, queue.Migrate(t.Context(), db, config.Log))
+	config.Problems, err = problemset.Open(t.Context(), j, db, config.Log)
+	testenv.Must(t, err)
+	config.Queue, err = queue.Start(t.Context(), queue.Config{Store: db, Judge: j, Problems: config.Problems, Metrics: config.Metrics, Log: config.Log, MaxDepth: 100})
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, config.Queue.Stop()) })
 	s := newServer(config)

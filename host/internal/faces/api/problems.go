@@ -4,15 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"net/http"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
-	"github.com/arbiter/arbiter/host/internal/parts/catalog"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
@@ -21,29 +19,19 @@ const (
 	maxCaseShown   = 8 << 20
 )
 
-// ProblemSummary is a problem as it is listed.
-type ProblemSummary struct {
-	Name        string   `json:"name"`
-	Title       string   `json:"title"`
-	Takes       string   `json:"takes" enum:"answer,program"`
-	Interactive bool     `json:"interactive,omitempty" doc:"A program talks with the judge. No output can be checked."`
-	MultiPass   bool     `json:"multi_pass,omitempty" doc:"A program may be run several times on a case. No output can be checked."`
-	MaxScore    *float64 `json:"max_score"`
-	TimeLimitMS int64    `json:"time_limit_ms,omitzero" doc:"Absent if it is derived on each worker."`
-	MemoryKiB   int64    `json:"memory_limit_kib"`
-}
-
 // ProblemList is all problems.
 type ProblemList struct {
-	Problems []ProblemSummary `json:"problems" nullable:"false"`
+	Problems []problemset.ProblemSummary `json:"problems" nullable:"false"`
+	Broken   []problemset.BrokenProblem  `json:"broken,omitempty" doc:"For the admin: the problems in folders that do not load."`
 }
 
 // ProblemDetail is what a contestant may read of a problem.
 type ProblemDetail struct {
-	ProblemSummary
+	problemset.ProblemSummary
 	Statement *Statement `json:"statement,omitempty"`
 	Samples   []CaseData `json:"samples" nullable:"false"`
 	Cases     []string   `json:"cases" nullable:"false" doc:"The ids of all cases."`
+	Files     []string   `json:"files,omitempty" doc:"The paths of the statement's pictures and PDF, and of the attachments."`
 }
 
 // Statement is a problem's statement.
@@ -73,50 +61,21 @@ type caseInput struct {
 }
 
 // acquireProblem takes a name and never a path. The caller must release the problem.
-func (s *server) acquireProblem(name string, statusIfUnknown int) (*judge.Problem, error) {
-	if catalog.IsName(name) && !strings.HasPrefix(name, ".") {
-		p, err := s.Judge.Problem(name)
-		if !errors.Is(err, judge.ErrUnknownProblem) {
-			return p, err
-		}
-	}
-	return nil, huma.NewError(statusIfUnknown, "unknown problem; /v1/problems lists those that there are")
+func (s *server) acquireProblem(ctx context.Context, name string, statusIfUnknown int) (*judge.Problem, error) {
+	p, err := s.Problems.Acquire(ctx, name)
+	return p, ifUnknownProblem(err, statusIfUnknown)
 }
 
-func summarise(p *judge.Problem) ProblemSummary {
-	summary := ProblemSummary{
-		Name:        p.Name,
-		Title:       p.Title,
-		Takes:       "program",
-		Interactive: p.Interactive,
-		MultiPass:   p.MultiPass,
-		TimeLimitMS: p.Limits.Time.Milliseconds(),
-		MemoryKiB:   p.Limits.Memory >> 10,
+func (s *server) listProblems(ctx context.Context, _ *struct{}) (*body[ProblemList], error) {
+	listed, broken, err := s.Problems.List(ctx)
+	if !callOf(ctx).isAdmin {
+		broken = nil
 	}
-	if p.SubmitAnswer {
-		summary.Takes = "answer"
-	}
-	if maxScore := p.Root.MaxScore; !math.IsInf(maxScore, 0) {
-		summary.MaxScore = &maxScore
-	}
-	return summary
+	return &body[ProblemList]{ProblemList{Problems: listed, Broken: broken}}, err
 }
 
-func (s *server) listProblems(context.Context, *struct{}) (*body[ProblemList], error) {
-	list := ProblemList{Problems: []ProblemSummary{}}
-	for _, name := range s.Judge.Problems() {
-		p, err := s.Judge.Problem(name)
-		if err != nil {
-			continue // a broken one was logged when it was loaded
-		}
-		list.Problems = append(list.Problems, summarise(p))
-		p.Release()
-	}
-	return &body[ProblemList]{list}, nil
-}
-
-func (s *server) getProblem(_ context.Context, in *byName) (*body[ProblemDetail], error) {
-	p, err := s.acquireProblem(in.Name, http.StatusNotFound)
+func (s *server) getProblem(ctx context.Context, in *byName) (*body[ProblemDetail], error) {
+	p, err := s.acquireProblem(ctx, in.Name, http.StatusNotFound)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +84,10 @@ func (s *server) getProblem(_ context.Context, in *byName) (*body[ProblemDetail]
 	if err != nil {
 		return nil, err
 	}
-	detail := ProblemDetail{ProblemSummary: summarise(p), Statement: statement, Samples: []CaseData{}}
+	detail := ProblemDetail{ProblemSummary: problemset.Summarise(p), Statement: statement, Samples: []CaseData{}}
+	if detail.Files, err = p.PublicFiles(); err != nil {
+		return nil, err
+	}
 	for _, c := range p.Cases {
 		detail.Cases = append(detail.Cases, c.ID)
 	}
@@ -143,8 +105,8 @@ func (s *server) getProblem(_ context.Context, in *byName) (*body[ProblemDetail]
 	return &body[ProblemDetail]{detail}, nil
 }
 
-func (s *server) getCase(_ context.Context, in *caseInput) (*body[CaseData], error) {
-	p, err := s.acquireProblem(in.Name, http.StatusNotFound)
+func (s *server) getCase(ctx context.Context, in *caseInput) (*body[CaseData], error) {
+	p, err := s.acquireProblem(ctx, in.Name, http.StatusNotFound)
 	if err != nil {
 		return nil, err
 	}

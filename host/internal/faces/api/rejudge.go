@@ -3,68 +3,46 @@ package api
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"unicode/utf8"
 
-	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
-// rejudgeBatch is how many submissions one transaction queues again.
-const rejudgeBatch = 200
-
-// Rejudged counts the submissions that are judged again.
+// Rejudged is how far the rejudge of a problem has come. It is over when done is count.
 type Rejudged struct {
-	Count int `json:"count"`
+	Count int `json:"count" doc:"The submissions that are judged again."`
+	Done  int `json:"done" doc:"Those of them that have their new result."`
 }
 
-func (s *server) rejudgeSubmission(ctx context.Context, in *byID) (*body[Submission], error) {
-	stored, err := s.find(ctx, in.ID)
+type rejudgeOutput struct {
+	Location string `header:"Location" doc:"Where its progress is."`
+	Body     Rejudged
+}
+
+func (s *server) rejudgeSubmission(ctx context.Context, in *byID) (*body[view.Submission], error) {
+	record, err := s.Store.Record(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.rejudge(ctx, stored.Problem, []store.Submission{stored}); err != nil {
-		return nil, err
+	if err := s.intake.Rejudge(ctx, &record.Submission, callOf(ctx).requestID); err != nil {
+		return nil, ifUnknownProblem(err, http.StatusConflict)
 	}
-	described, err := s.describe(ctx, stored, 0)
-	return &body[Submission]{described}, err
+	described, err := s.lookUp(ctx, in.ID, 0)
+	return &body[view.Submission]{described}, err
 }
 
-func (s *server) rejudgeProblem(ctx context.Context, in *byName) (*body[Rejudged], error) {
-	p, err := s.acquireProblem(in.Name, http.StatusNotFound)
-	if err != nil {
-		return nil, err
-	}
-	p.Release() // each batch takes the version that is current then
-
-	ctx = context.WithoutCancel(ctx) // a client that gives up must not leave it half done
-	var rejudged Rejudged
-	var before int64
-	for {
-		batch, err := s.Store.Page(ctx, in.Name, before, rejudgeBatch)
-		if err != nil {
-			return nil, err
-		}
-		if len(batch) == 0 {
-			return &body[Rejudged]{rejudged}, nil
-		}
-		if err := s.rejudge(ctx, in.Name, batch); err != nil {
-			return nil, err
-		}
-		rejudged.Count += len(batch)
-		before = batch[len(batch)-1].Seq
-	}
+func (s *server) rejudgeProblem(ctx context.Context, in *byName) (*rejudgeOutput, error) {
+	count, err := s.intake.RejudgeProblem(ctx, in.Name, callOf(ctx).requestID)
+	out := &rejudgeOutput{Location: "/v1/problems/" + url.PathEscape(in.Name) + "/rejudge", Body: Rejudged{Count: count}}
+	return out, ifUnknownProblem(err, http.StatusNotFound)
 }
 
-func (s *server) rejudge(ctx context.Context, name string, submissions []store.Submission) error {
-	p, err := s.acquireProblem(name, http.StatusConflict)
-	if err != nil {
-		return err
+func (s *server) getRejudge(ctx context.Context, in *byName) (*body[Rejudged], error) {
+	if !utf8.ValidString(in.Name) { // PostgreSQL would choke on it
+		return nil, store.ErrNoRejudge
 	}
-	defer p.Release()
-	digest, err := p.Digest()
-	if err != nil {
-		return err
-	}
-	requestID := callOf(ctx).requestID
-	s.Log.Info("rejudging", logging.Problem, name, logging.Request, requestID, "count", len(submissions))
-	return s.Queue.Rejudge(ctx, submissions, digest, requestID)
+	count, left, err := s.Store.RejudgeProgress(ctx, in.Name)
+	return &body[Rejudged]{Rejudged{Count: count, Done: count - left}}, err
 }

@@ -14,8 +14,9 @@ const (
 
 // A route is what the middleware knows of a request's destination.
 type route struct {
-	access access
-	exists bool
+	access      access
+	exists      bool
+	takesUpload bool
 }
 
 // A router is a mux that knows who may call each of its patterns.
@@ -64,7 +65,7 @@ func (rt *router) openFallback(pattern string, who access) {
 
 func (rt *router) find(r *http.Request) route {
 	if _, pattern := rt.Handler(r); pattern != "" {
-		return route{access: rt.access[pattern], exists: true}
+		return route{access: rt.access[pattern], exists: true, takesUpload: pattern == uploadRoute}
 	}
 	_, pattern := rt.fallbacks.Handler(r)
 	return route{access: rt.fallbackAccess[pattern]}
@@ -78,7 +79,7 @@ func (s *server) refuseUnrouted(next http.Handler) http.Handler {
 			return
 		}
 		status := http.StatusNotFound
-		for _, method := range []string{http.MethodGet, http.MethodPost} {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
 			if s.router.find(&http.Request{Method: method, URL: r.URL, Host: r.Host}).exists {
 				w.Header().Add("Allow", method)
 				status = http.StatusMethodNotAllowed

@@ -1,14 +1,11 @@
 package api
 
 import (
-	"context"
 	"embed"
 	"io/fs"
 	"net/http"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 )
 
 //go:embed page/index.html page/app.js page/app.css
@@ -16,6 +13,24 @@ var page embed.FS
 
 // addServiceRoutes adds what a worker does not have.
 func (s *server) addServiceRoutes() {
+	s.addProblemRoutes()
+	s.addSubmissionRoutes()
+	addOperation(s, anyToken, "GET /v1/languages", s.listLanguages, huma.Operation{
+		OperationID: "list-languages",
+		Summary:     "List the languages",
+	})
+	addOperation(s, anyToken, "POST /v1/check", s.check, huma.Operation{
+		OperationID: "check",
+		Summary:     "Judge an output at once, without storing it",
+	})
+
+	files, _ := fs.Sub(page, "page") // the name is constant
+	s.addHandler(anyone, "GET /{$}", http.FileServerFS(files))
+	s.addHandler(anyone, "GET /app.js", http.FileServerFS(files))
+	s.addHandler(anyone, "GET /app.css", http.FileServerFS(files))
+}
+
+func (s *server) addProblemRoutes() {
 	addOperation(s, anyToken, "GET /v1/problems", s.listProblems, huma.Operation{
 		OperationID: "list-problems",
 		Summary:     "List the problems",
@@ -24,14 +39,37 @@ func (s *server) addServiceRoutes() {
 		OperationID: "get-problem",
 		Summary:     "Get a problem's statement and samples",
 	})
+	addOperation(s, anyToken, "GET /v1/problems/{name}/files/{path...}", s.getFile, huma.Operation{
+		OperationID: "get-file",
+		Summary:     "Get a picture or the PDF of a statement, or an attachment",
+		Responses:   respondsWithFile("application/octet-stream"),
+	})
 	addOperation(s, adminOnly, "GET /v1/problems/{name}/case", s.getCase, huma.Operation{
 		OperationID: "get-case",
 		Summary:     "Get the input and answer of any case",
 	})
-	addOperation(s, anyToken, "POST /v1/check", s.check, huma.Operation{
-		OperationID: "check",
-		Summary:     "Judge an output at once, without storing it",
+	upload := addOperation(s, adminOnly, uploadRoute, s.uploadProblem, huma.Operation{
+		OperationID: "upload-problem",
+		Summary:     "Add or replace a problem; the answer comes once it is built and live",
+		RequestBody: &huma.RequestBody{Required: true, Content: fileContent("application/zip")},
 	})
+	upload.Responses["201"] = &huma.Response{Description: "Created", Content: upload.Responses["200"].Content}
+	addOperation(s, adminOnly, "DELETE /v1/problems/{name}", s.deleteProblem, huma.Operation{
+		OperationID: "delete-problem",
+		Summary:     "Delete an uploaded problem; its submissions stay",
+	})
+	addOperation(s, adminOnly, "POST /v1/problems/{name}/rejudge", s.rejudgeProblem, huma.Operation{
+		OperationID:   "rejudge-problem",
+		Summary:       "Judge every submission of a problem again",
+		DefaultStatus: http.StatusAccepted,
+	})
+	addOperation(s, adminOnly, "GET /v1/problems/{name}/rejudge", s.getRejudge, huma.Operation{
+		OperationID: "get-rejudge",
+		Summary:     "Tell how far a problem's latest rejudge has come",
+	})
+}
+
+func (s *server) addSubmissionRoutes() {
 	addOperation(s, anyToken, "POST /v1/submissions", s.submit, huma.Operation{
 		OperationID:   "submit",
 		Summary:       "Hand in an output or a program; the answer comes once it is on disk",
@@ -41,25 +79,30 @@ func (s *server) addServiceRoutes() {
 		OperationID: "get-submission",
 		Summary:     "Get a submission's status and result",
 	})
+	addEventStream(s, anyToken, "GET /v1/submissions/{id}/events", s.streamEvents, huma.Operation{
+		OperationID: "follow-submission",
+		Summary:     "Follow a submission case by case, as server-sent events",
+		Middlewares: huma.Middlewares{s.admitStream},
+	})
 	addOperation(s, adminOnly, "GET /v1/submissions", s.listSubmissions, huma.Operation{
 		OperationID: "list-submissions",
 		Summary:     "List submissions in pages",
+	})
+	addOperation(s, adminOnly, "GET /v1/submissions/{id}/source", s.getSource, huma.Operation{
+		OperationID: "get-source",
+		Summary:     "Get the program or the output that was handed in",
+		Responses:   map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}}}}},
+	})
+	addOperation(s, adminOnly, "DELETE /v1/submissions/{id}", s.deleteSubmission, huma.Operation{
+		OperationID: "delete-submission",
+		Summary:     "Delete a submission, and stop judging it",
 	})
 	addOperation(s, adminOnly, "POST /v1/submissions/{id}/rejudge", s.rejudgeSubmission, huma.Operation{
 		OperationID:   "rejudge-submission",
 		Summary:       "Judge a submission again",
 		DefaultStatus: http.StatusAccepted,
 	})
-	addOperation(s, adminOnly, "POST /v1/problems/{name}/rejudge", s.rejudgeProblem, huma.Operation{
-		OperationID:   "rejudge-problem",
-		Summary:       "Judge every submission of a problem again",
-		DefaultStatus: http.StatusAccepted,
-	})
-
-	files, _ := fs.Sub(page, "page") // the name is constant
-	s.addHandler(anyone, "GET /{$}", http.FileServerFS(files))
-	s.addHandler(anyone, "GET /app.js", http.FileServerFS(files))
-	s.addHandler(anyone, "GET /app.css", http.FileServerFS(files))
+	s.describeWebhook()
 }
 
 func (s *server) addMonitoringRoutes() {
@@ -85,54 +128,4 @@ func (s *server) addFallbacks() {
 	s.router.openFallback("/v1", anyone) // or it would match /v1/
 	s.router.openFallback("/v1/", anyToken)
 	s.router.openFallback("/metrics", anyToken)
-}
-
-// addOpenAPI sets up huma, which adds the routes of the OpenAPI document itself.
-func (s *server) addOpenAPI() {
-	config := huma.DefaultConfig("arbiterd", "1")
-	config.Info.Description = "Judges outputs and programs. Later releases may add keys, verdicts and codes."
-	config.DocsPath = "" // the page would load scripts from elsewhere
-	config.SchemasPath = ""
-	config.CreateHooks = nil // the default hook would add a $schema key to every body
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		"token": {Type: "http", Scheme: "bearer", Description: "ARBITER_TOKEN or ARBITER_ADMIN_TOKEN"},
-		"admin": {Type: "http", Scheme: "bearer", Description: "ARBITER_ADMIN_TOKEN"},
-	}
-	s.api = humago.New(s.router, config)
-	s.router.open("GET /openapi.json", anyone)
-	s.router.open("GET /openapi.yaml", anyone)
-	s.router.open("GET /openapi-3.0.json", anyone)
-	s.router.open("GET /openapi-3.0.yaml", anyone)
-}
-
-// security is an access in the terms of the OpenAPI document.
-func (who access) security() []map[string][]string {
-	switch who {
-	case anyToken:
-		return []map[string][]string{{"token": {}}}
-	case adminOnly:
-		return []map[string][]string{{"admin": {}}}
-	}
-	return nil
-}
-
-func (s *server) addHandler(who access, pattern string, handler http.Handler) {
-	s.router.Handle(pattern, handler)
-	s.router.open(pattern, who)
-}
-
-// addOperation adds a route that takes and gives JSON. The handler's errors become problem documents.
-func addOperation[In, Out any](s *server, who access, pattern string, handle func(context.Context, *In) (*Out, error), operation huma.Operation) {
-	operation.Method, operation.Path, _ = strings.Cut(pattern, " ")
-	operation.Security = who.security()
-	operation.MaxBodyBytes = maxBody + 1 // huma refuses a body that reaches its limit
-	operation.BodyReadTimeout = -1       // the server has its own
-	huma.Register(s.api, operation, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, s.asStatusError(ctx, err)
-		}
-		return out, nil
-	})
-	s.router.open(pattern, who)
 }

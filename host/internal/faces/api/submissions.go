@@ -2,42 +2,21 @@ package api
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
-const (
-	maxWait    = time.Minute
-	idAlphabet = "abcdefghijklmnopqrstuvwxyz234567"
-)
-
-// Submission is the state of a submission.
-type Submission struct {
-	ID        string         `json:"id"`
-	Status    string         `json:"status" enum:"queued,running,done"`
-	Problem   string         `json:"problem"`
-	Language  string         `json:"language,omitempty"`
-	CreatedAt time.Time      `json:"created_at"`
-	JudgedAt  time.Time      `json:"judged_at,omitzero"`
-	Result    *result.Result `json:"result,omitempty" doc:"Present once the status is done."`
-	Earlier   []Earlier      `json:"earlier_results,omitempty" doc:"What a rejudge replaced, oldest first."`
-}
-
-// Earlier is a result from before a rejudge.
-type Earlier struct {
-	JudgedAt time.Time      `json:"judged_at"`
-	Result   *result.Result `json:"result"`
-}
+const maxWait = time.Minute
 
 // SubmissionPage is one page of submissions, newest first.
 type SubmissionPage struct {
-	Submissions []Submission `json:"submissions" nullable:"false" doc:"Their results have no tests and no figure."`
-	Next        int64        `json:"next,omitzero" doc:"Pass it as before for the next page. Absent on the last."`
+	Submissions []view.Submission `json:"submissions" nullable:"false" doc:"Their results have no tests, streams or figure."`
+	Next        int64             `json:"next,omitzero" doc:"Pass it as before for the next page. Absent on the last."`
 }
 
 type byID struct {
@@ -51,11 +30,14 @@ type getInput struct {
 
 type listInput struct {
 	Problem string `query:"problem" pattern:"^[^\\x00�]*$"`
+	User    string `query:"user" maxLength:"200" pattern:"^[^\\x00�]*$"`
+	Status  string `query:"status" enum:"queued,running,done"`
+	Verdict string `query:"verdict" enum:"AC,OK,PC,WA,PE,OLE,TLE,MLE,RTE,CE,JE" doc:"Of the latest result."`
 	Before  int64  `query:"before" minimum:"0"`
 	Limit   int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
 }
 
-func (s *server) getSubmission(ctx context.Context, in *getInput) (*body[Submission], error) {
+func (s *server) getSubmission(ctx context.Context, in *getInput) (*body[view.Submission], error) {
 	var wait time.Duration
 	if in.Wait != "" {
 		var err error
@@ -69,73 +51,43 @@ func (s *server) getSubmission(ctx context.Context, in *getInput) (*body[Submiss
 		defer s.waitSlots.Release(1)
 	}
 	found, err := s.lookUp(ctx, in.ID, min(wait, maxWait))
-	return &body[Submission]{found}, err
+	return &body[view.Submission]{found}, err
 }
 
-func (s *server) find(ctx context.Context, id string) (store.Submission, error) {
-	if strings.Trim(id, idAlphabet) != "" { // PostgreSQL would choke on a NUL
-		return store.Submission{}, store.ErrNotFound
-	}
-	return s.Store.Submission(ctx, id)
-}
-
-func (s *server) lookUp(ctx context.Context, id string, wait time.Duration) (Submission, error) {
-	stored, err := s.find(ctx, id)
-	if err != nil {
-		return Submission{}, err
-	}
-	return s.describe(ctx, stored, wait)
-}
-
-// describe waits up to wait for the result, and returns what the caller may see of the submission.
-func (s *server) describe(ctx context.Context, stored store.Submission, wait time.Duration) (Submission, error) {
+// lookUp waits up to wait for the result, and returns what the caller may see of the submission.
+func (s *server) lookUp(ctx context.Context, id string, wait time.Duration) (view.Submission, error) {
 	waiting, cancel := context.WithTimeout(s.Stopping, wait)
 	defer cancel()
-	rounds, err := s.Queue.Wait(ctx, stored.ID, waiting.Done())
-	if err != nil {
-		return Submission{}, err
-	}
-	p, err := s.Judge.Problem(stored.Problem)
-	if err == nil { // results outlive their problem
-		defer p.Release()
-	}
-	described := Submission{ID: stored.ID, Problem: stored.Problem, Language: stored.Language, CreatedAt: stored.CreatedAt}
-	for i, round := range rounds {
-		if round.Result != nil {
-			*round.Result = callOf(ctx).visible(*round.Result, p)
-		}
-		if i < len(rounds)-1 {
-			described.Earlier = append(described.Earlier, Earlier{JudgedAt: round.FinishedAt, Result: round.Result})
-			continue
-		}
-		described.Status = round.Status
-		described.JudgedAt = round.FinishedAt
-		described.Result = round.Result
-	}
-	return described, nil
+	return s.viewer(ctx).Wait(ctx, id, waiting.Done())
 }
 
 func (s *server) listSubmissions(ctx context.Context, in *listInput) (*body[SubmissionPage], error) {
-	stored, err := s.Store.Page(ctx, in.Problem, in.Before, in.Limit+1) // one more shows whether a page follows
+	filter := store.Filter{Problem: in.Problem, User: in.User, Status: in.Status, Verdict: in.Verdict, Before: in.Before}
+	page, next, err := s.viewer(ctx).Page(ctx, filter, in.Limit)
+	return &body[SubmissionPage]{SubmissionPage{Submissions: page, Next: next}}, err
+}
+
+type sourceOutput struct {
+	Type string `header:"Content-Type"`
+	Body []byte
+}
+
+func (s *server) getSource(ctx context.Context, in *byID) (*sourceOutput, error) {
+	record, err := s.Store.Record(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	page := SubmissionPage{Submissions: []Submission{}}
-	if len(stored) > in.Limit {
-		stored = stored[:in.Limit]
-		page.Next = stored[in.Limit-1].Seq
+	content, _, err := s.Store.Content(ctx, record.ID)
+	return &sourceOutput{Type: "text/plain; charset=utf-8", Body: content}, err
+}
+
+func (s *server) deleteSubmission(ctx context.Context, in *byID) (*struct{}, error) {
+	record, err := s.Store.Record(ctx, in.ID)
+	if err == nil {
+		err = s.Queue.Delete(ctx, &record.Submission)
 	}
-	for _, one := range stored {
-		described, err := s.describe(ctx, one, 0)
-		if err != nil {
-			return nil, err
-		}
-		described.Earlier = nil
-		if described.Result != nil {
-			described.Result.Tests = nil
-			described.Result.Figure = nil
-		}
-		page.Submissions = append(page.Submissions, described)
+	if err == nil {
+		s.Log.Info("submission deleted", logging.Submission, in.ID, logging.Request, callOf(ctx).requestID)
 	}
-	return &body[SubmissionPage]{page}, nil
+	return nil, err
 }

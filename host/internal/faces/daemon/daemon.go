@@ -7,6 +7,7 @@
 package daemon
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,13 +18,15 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/faces/command"
+	"github.com/arbiter/arbiter/host/internal/uses/webhook"
 )
 
 // A node is one arbiterd process.
 type node struct {
 	*command.Program
-	serves bool // false for a worker
-	tokens api.Tokens
+	serves  bool // false for a worker
+	tokens  api.Tokens
+	webhook *webhook.Site // may be nil
 
 	listen          string
 	data            string
@@ -42,10 +45,11 @@ func Main() int {
 		Short: "The backend of an online judge",
 		Long: `arbiterd takes submissions over HTTP, and gives each exactly one result.
 
-ARBITER_TOKEN may submit and read results. ARBITER_ADMIN_TOKEN may also list,
-rejudge, and see secret cases and the jury's notes. Each flag can also be a
-variable, such as ARBITER_DATABASE. SIGHUP reloads the problems, and SIGTERM
-finishes the work that has begun.`,
+ARBITER_TOKEN may submit and read results. ARBITER_ADMIN_TOKEN may also upload
+problems, list, rejudge, delete, and see secret cases and the jury's notes.
+Each result is sent to ARBITER_WEBHOOK, signed with ARBITER_WEBHOOK_SECRET.
+Each flag can also be a variable, such as ARBITER_DATABASE. SIGHUP reloads the
+problems in folders, and SIGTERM finishes the work that has begun.`,
 	}
 	program := command.New(root, "info")
 	root.AddCommand(serveCommand(program), workerCommand(program))
@@ -70,7 +74,7 @@ func workerCommand(program *command.Program) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "worker",
 		Short:   "Judge submissions from a shared PostgreSQL database",
-		Example: "  arbiterd worker --database postgres://judge@db/arbiter --problems /srv/problems",
+		Example: "  arbiterd worker --database postgres://judge@db/arbiter",
 	}
 	cmd.Flags().StringVar(&n.listen, "metrics-listen", "", "serve /healthz and /metrics on this `address`")
 	return n.bind(cmd)
@@ -80,13 +84,13 @@ func workerCommand(program *command.Program) *cobra.Command {
 func (n *node) bind(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().StringVar(&n.database, "database", "", "a postgres:// `address`")
 	cmd.Flags().IntVar(&n.workers, "workers", 2*runtime.GOMAXPROCS(0), "take on this `many` programs at once; with 0, judge nothing here")
-	cmd.Flags().BoolVar(&n.allowUnconfined, "allow-unconfined", false, "run programs even where bubblewrap does not work")
+	cmd.Flags().BoolVar(&n.allowUnconfined, "allow-unconfined", false, "run programs, and those of uploaded problems, even where bubblewrap does not work")
 	cmd.Flags().VisitAll(command.FromEnvironment)
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		n.tokens.User = strings.TrimSpace(os.Getenv("ARBITER_TOKEN"))
 		n.tokens.Admin = strings.TrimSpace(os.Getenv("ARBITER_ADMIN_TOKEN"))
-		if err := n.checkFlags(); err != nil {
+		if err := cmp.Or(n.checkFlags(), n.readWebhook()); err != nil {
 			return err
 		}
 		return n.run(cmd.Context())
@@ -113,6 +117,17 @@ func (n *node) checkFlags() error {
 		return errors.New("ARBITER_TOKEN and ARBITER_ADMIN_TOKEN must differ")
 	case isReachableFromOutside && !n.tokens.AreSet():
 		return fmt.Errorf("%s is not loopback, so it needs a token; set ARBITER_TOKEN", n.listen)
+	}
+	return nil
+}
+
+func (n *node) readWebhook() (err error) {
+	address, secret := strings.TrimSpace(os.Getenv("ARBITER_WEBHOOK")), strings.TrimSpace(os.Getenv("ARBITER_WEBHOOK_SECRET"))
+	if address == "" && secret == "" {
+		return nil
+	}
+	if n.webhook, err = webhook.New(address, secret); err != nil {
+		return fmt.Errorf("ARBITER_WEBHOOK and ARBITER_WEBHOOK_SECRET: %w", err)
 	}
 	return nil
 }

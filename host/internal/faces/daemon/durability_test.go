@@ -10,10 +10,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
 func numbered(i int) (fields, result.Verdict) {
@@ -57,7 +57,7 @@ func TestNothingIsLostToKills(t *testing.T) {
 		for i, id := range acknowledged.Range {
 			body, want := numbered(i.(int))
 			n.expect(id.(string), want)
-			if again := decode[api.Submission](t, n.call(token, "POST /v1/submissions", body, "Idempotency-Key", fmt.Sprint(i))); again.ID != id || len(again.Earlier) > 0 {
+			if again := decode[view.Submission](t, n.call(token, "POST /v1/submissions", body, "Idempotency-Key", fmt.Sprint(i))); again.ID != id || len(again.Earlier) > 0 {
 				t.Errorf("submission %d is now %+v", i, again)
 			}
 		}

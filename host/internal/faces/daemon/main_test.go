@@ -15,11 +15,11 @@ import (
 	"testing"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
-	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/faces/daemon"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -144,12 +144,12 @@ func decode[T any](t *testing.T, r reply) (value T) {
 
 func (n *node) submit(body fields, headers ...string) string {
 	n.t.Helper()
-	return decode[api.Submission](n.t, n.call(token, "POST /v1/submissions", body, headers...)).ID
+	return decode[view.Submission](n.t, n.call(token, "POST /v1/submissions", body, headers...)).ID
 }
 
-func (n *node) get(bearer, id, wait string) api.Submission {
+func (n *node) get(bearer, id, wait string) view.Submission {
 	n.t.Helper()
-	return decode[api.Submission](n.t, n.call(bearer, "GET /v1/submissions/"+id+"?wait="+wait, nil))
+	return decode[view.Submission](n.t, n.call(bearer, "GET /v1/submissions/"+id+"?wait="+wait, nil))
 }
 
 func (n *node) expect(id string, want result.Verdict) {

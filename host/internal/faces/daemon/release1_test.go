@@ -16,6 +16,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
 // The submissions of testdata/release1.db. Release 1 wrote that file, and was
@@ -66,8 +67,8 @@ func storedRounds(t *testing.T, id string) (rounds []round) {
 	return rounds
 }
 
-func servedRounds(t *testing.T, s api.Submission) (rounds []round) {
-	for _, served := range append(s.Earlier, api.Earlier{JudgedAt: s.JudgedAt, Result: s.Result}) {
+func servedRounds(t *testing.T, s view.Submission) (rounds []round) {
+	for _, served := range append(s.Earlier, view.Earlier{JudgedAt: s.JudgedAt, Result: s.Result}) {
 		encoded, err := json.Marshal(served.Result)
 		testenv.Must(t, err)
 		rounds = append(rounds, newRound(t, served.JudgedAt.UnixMilli(), encoded))
@@ -114,7 +115,7 @@ func TestRelease1sDatabaseIsUsed(t *testing.T) {
 	})
 	t.Run("a stored source is judged again on request", func(t *testing.T) {
 		testenv.Need(t, "python3", "bwrap")
-		decode[api.Submission](t, n.in(t).call(adminToken, "POST /v1/submissions/"+judgedProgram+"/rejudge", nil))
+		decode[view.Submission](t, n.in(t).call(adminToken, "POST /v1/submissions/"+judgedProgram+"/rejudge", nil))
 		s := n.in(t).get(adminToken, judgedProgram, "60s")
 		if s.Result == nil || s.Result.Code != "wrong_start" || len(s.Earlier) != 1 {
 			t.Fatalf("got %+v with %+v", s, s.Result)

@@ -17,6 +17,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
 func TestWrongRequestsAreProblemDocuments(t *testing.T) {
@@ -114,7 +115,7 @@ func TestKeysPagesAndRejudging(t *testing.T) {
 			t.Errorf("%d are rejudged", r.Count)
 		}
 		n.expect(ids[0], result.AC)
-		decode[api.Submission](t, n.call(adminToken, "POST /v1/submissions/"+ids[0]+"/rejudge", nil))
+		decode[view.Submission](t, n.call(adminToken, "POST /v1/submissions/"+ids[0]+"/rejudge", nil))
 		if earlier := n.get(token, ids[0], "60s").Earlier; len(earlier) != 2 || earlier[0].Result.Verdict != result.WA || earlier[0].Result.JuryNote != "" {
 			t.Errorf("the earlier results are %+v", earlier)
 		}

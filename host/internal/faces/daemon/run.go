@@ -16,6 +16,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
@@ -37,9 +38,13 @@ func (n *node) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	problems := &problemSet{judge: j, store: db, log: n.Log}
-	problems.load()
-	problems.upgradeWaiting(ctx)
+	if err := queue.Migrate(ctx, db, n.Log); err != nil {
+		return err
+	}
+	problems, err := problemset.Open(ctx, j, db, n.Log)
+	if err != nil {
+		return err
+	}
 
 	var listener net.Listener
 	if n.listen != "" {
@@ -49,7 +54,7 @@ func (n *node) run(ctx context.Context) error {
 		}
 		defer listener.Close()
 	}
-	config, err := n.startQueue(ctx, j, db)
+	config, err := n.startQueue(ctx, j, db, problems)
 	if err != nil {
 		return err
 	}
@@ -58,7 +63,7 @@ func (n *node) run(ctx context.Context) error {
 	for err == nil && ctx.Err() == nil {
 		select {
 		case <-hangUps:
-			problems.reload(ctx)
+			problems.Reload(ctx)
 		case err = <-failed:
 		case <-ctx.Done():
 		}
@@ -69,7 +74,7 @@ func (n *node) run(ctx context.Context) error {
 // openStore also takes the secrets out of the environment, which the builds of validators inherit.
 func (n *node) openStore() (*store.Store, error) {
 	defer func() {
-		for _, name := range []string{"ARBITER_TOKEN", "ARBITER_ADMIN_TOKEN", "ARBITER_DATABASE", "PGPASSWORD", "PGSSLPASSWORD"} {
+		for _, name := range []string{"ARBITER_TOKEN", "ARBITER_ADMIN_TOKEN", "ARBITER_DATABASE", "ARBITER_WEBHOOK", "ARBITER_WEBHOOK_SECRET", "PGPASSWORD", "PGSSLPASSWORD"} {
 			_ = os.Unsetenv(name)
 		}
 	}()
@@ -97,10 +102,11 @@ func (n *node) openJudge(db *store.Store) (*judge.Judge, error) {
 }
 
 // startQueue returns the queue, with everything else that the routes work with.
-func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store) (api.Config, error) {
+func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store, problems *problemset.Set) (api.Config, error) {
 	routes := api.Config{
 		Judge:    j,
 		Store:    db,
+		Problems: problems,
 		Metrics:  metrics.New(db, j.Restarts),
 		Log:      n.Log,
 		Tokens:   n.tokens,
@@ -109,6 +115,8 @@ func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store) 
 	work := queue.Config{
 		Judge:        j,
 		Store:        db,
+		Problems:     problems,
+		Webhook:      n.webhook,
 		Metrics:      routes.Metrics,
 		Log:          n.Log,
 		MaxDepth:     n.maxQueue,

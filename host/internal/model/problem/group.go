@@ -109,6 +109,20 @@ func (g *Group) Cases() []*Case {
 	return cases
 }
 
+// Graders returns the custom graders in and below g, each once.
+func (g *Group) Graders() []string {
+	var graders []string
+	if g.Grader != "" {
+		graders = append(graders, g.Grader)
+	}
+	for _, item := range g.Items {
+		if item.Group != nil {
+			graders = append(graders, item.Group.Graders()...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(graders)))
+}
+
 // An Item is either a case or a group.
 type Item struct {
 	Case  *Case

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/arbiter/arbiter/shared/checker"
@@ -27,6 +28,21 @@ func (p *Problem) Part(id string) (Item, error) {
 		return Item{}, fmt.Errorf("%w or group %s; %s has %s", ErrUnknownCase, checker.Quote(id), p.Name, p.describeCases())
 	}
 	return Item{Group: folder}, nil
+}
+
+// SampleCases returns the samples that a program can be run on in the open, as a group without points.
+func (p *Problem) SampleCases() (Item, error) {
+	samples := &Group{ID: "sample", Aggregate: Min, Ignored: true}
+	for _, c := range p.Cases {
+		isShown := slices.ContainsFunc(p.Samples, func(s Sample) bool { return s.ID == c.ID })
+		if c.Open && (isShown || strings.HasPrefix(c.ID, "sample/")) {
+			samples.Items = append(samples.Items, Item{Case: c})
+		}
+	}
+	if len(samples.Items) == 0 {
+		return Item{}, fmt.Errorf("%w: %s has no sample to run", ErrUnknownCase, p.Name)
+	}
+	return Item{Group: samples}, nil
 }
 
 // find returns the group below g that has an id, or nil.

@@ -49,6 +49,7 @@ type Problem struct {
 	Statement string // a path, or empty
 	// ComposeStatement is set if that file holds more than the statement. It returns TeX.
 	ComposeStatement func() ([]byte, error)
+	Attachments      []string // files and folders for contestants to download
 
 	Samples         []Sample
 	InputValidators []string

@@ -18,10 +18,15 @@ func TestCache(t *testing.T) {
 	cache := &build.Cache{Dir: t.TempDir()}
 	var fills atomic.Int32
 	get := func(key string, fault error) (string, error) {
-		return cache.Get(t.Context(), "things", key, func(dir string) error {
+		entry, err := cache.Hold(t.Context(), "things", key, func(dir string) error {
 			fills.Add(1)
 			return errors.Join(os.WriteFile(filepath.Join(dir, "made"), []byte(key), 0o600), fault)
 		})
+		if err != nil {
+			return "", err
+		}
+		t.Cleanup(entry.Release)
+		return entry.Dir, nil
 	}
 	t.Run("many callers fill an entry once", func(t *testing.T) {
 		var callers sync.WaitGroup

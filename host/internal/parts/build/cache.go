@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"syscall"
 	"time"
 
@@ -36,9 +35,6 @@ var ErrHost = errors.New("the judge cannot compile")
 type Cache struct {
 	Dir   string
 	Limit int64 // in bytes; 0 for the default
-
-	mu   sync.Mutex
-	kept map[string]*Entry // what Get has returned
 }
 
 // An Entry is a folder that stays in the cache until it is released.
@@ -49,34 +45,6 @@ type Entry struct {
 
 // Release lets the cache remove the entry.
 func (e *Entry) Release() { _ = e.use.Close() }
-
-// Get is Hold for what is needed until the cache is closed, such as a checker.
-func (c *Cache) Get(ctx context.Context, kind string, key any, fill func(dir string) error) (string, error) {
-	entry, err := c.Hold(ctx, kind, key, fill)
-	if err != nil {
-		return "", err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.kept == nil {
-		c.kept = map[string]*Entry{}
-	}
-	if earlier := c.kept[entry.Dir]; earlier != nil {
-		earlier.Release()
-	}
-	c.kept[entry.Dir] = entry
-	return entry.Dir, nil
-}
-
-// Close releases what Get has returned.
-func (c *Cache) Close() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, entry := range c.kept {
-		entry.Release()
-	}
-	c.kept = nil
-}
 
 // Hold returns the entry for key among those of a kind, and has fill make its content
 // the first time. key is anything that JSON can encode. A failure leaves nothing behind.

@@ -81,10 +81,12 @@ func (c compilation) spec(sources string) sandbox.Spec {
 	spec.Hide = c.hide
 	spec.Keep = c.keep
 	spec.KeepAll = c.keepAll
-	spec.Limits = sandbox.Limits{
-		CPU: c.time, Wall: 2 * c.time, Memory: c.memory, Output: maxProgram, Disk: compilerDisk, Processes: compilerProcesses,
-	}
+	spec.Limits = c.limits()
 	return spec
+}
+
+func (c compilation) limits() sandbox.Limits {
+	return sandbox.Limits{CPU: c.time, Wall: 2 * c.time, Memory: c.memory, Output: maxProgram, Disk: compilerDisk, Processes: compilerProcesses}
 }
 
 func (c compilation) describeFailure(usage sandbox.Usage) string {

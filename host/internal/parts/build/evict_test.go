@@ -42,8 +42,7 @@ func TestTheCacheIsBoundedInBytes(t *testing.T) {
 	running, header := hold(other, "programs", "running"), hold(other, "headers", "old")
 	header.Release()
 	testenv.Must(t, os.Chtimes(filepath.Join(header.Dir, "../done"), time.Time{}, time.Now().Add(-time.Hour)))
-	checker, err := other.Get(t.Context(), "validators", "checker", mebibyte)
-	testenv.Must(t, err)
+	checker := hold(other, "validators", "checker")
 
 	crowd("first")
 	if kept, _ := filepath.Glob(dir + "/*/*/files/made"); len(kept) < 3 || len(kept) > 6 {
@@ -52,14 +51,14 @@ func TestTheCacheIsBoundedInBytes(t *testing.T) {
 	if exists(header.Dir) {
 		t.Error("an old entry of another kind stays")
 	}
-	if !exists(running.Dir) || !exists(checker) || !exists(filepath.Join(dir, foreign)) {
+	if !exists(running.Dir) || !exists(checker.Dir) || !exists(filepath.Join(dir, foreign)) {
 		t.Error("what is in use, or is not the cache's, is removed")
 	}
 
 	running.Release()
-	other.Close()
+	checker.Release()
 	crowd("second")
-	if exists(running.Dir) || exists(checker) {
+	if exists(running.Dir) || exists(checker.Dir) {
 		t.Error("control: they stay even once released")
 	}
 }

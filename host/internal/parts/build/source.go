@@ -1,7 +1,7 @@
 // Package build turns sources into programs, and keeps them in a cache by content.
 //
-// A submission is compiled inside the sandbox. A package's own validators are
-// trusted, and are built in place with the host's environment.
+// A submission is compiled inside the sandbox. A package's own programs are trusted,
+// and are built in place with the host's environment, unless the package was uploaded.
 package build
 
 import (

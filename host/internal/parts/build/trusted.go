@@ -25,11 +25,13 @@ const (
 	trustedBuildTime = 5 * time.Minute
 )
 
-// A TrustedProgram is a program of the jury's, ready to run.
+// A TrustedProgram is a program of the jury's, ready to run. It stays in the cache until it is released.
 type TrustedProgram struct {
 	Command []string
-	// Dir holds its files. Its name changes whenever they, or the compiler, do.
-	Dir string
+	// The entry's folder holds its files. Its name changes whenever they, or the compiler, do.
+	*Entry
+	// Spec starts it in the sandbox, and lacks only its limits. It is set if the program was built there.
+	Spec sandbox.Spec
 }
 
 // TrustedSource reads the package's own program at name.
@@ -44,38 +46,57 @@ func TrustedSource(tree problem.Tree, name string) (Source, error) {
 // Trusted builds a program of the jury's. It is a source file, an executable, or
 // a folder of sources or with the scripts build and run.
 func (b *Builder) Trusted(ctx context.Context, s Source, limits problem.Limits, languages lang.Table) (TrustedProgram, error) {
+	if script := s.startScript(languages); script != "" {
+		return b.scripted(ctx, validatorsDir, s.Files, script, b.runIn)
+	}
+	s, tools, err := s.withToolchain(languages)
+	if err != nil {
+		return TrustedProgram{}, err
+	}
+	entry, err := b.Cache.Hold(ctx, validatorsDir, []any{s, tools.Stamp}, func(dir string) error {
+		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(s.Language.Compile) == 0 {
+			return err
+		}
+		return b.runIn(ctx, dir, s.expand(s.Language.Compile, tools, limits.CompileMemory))
+	})
+	if err != nil {
+		return TrustedProgram{}, err
+	}
+	return TrustedProgram{Command: inDir(s.validatorSpec(tools, limits).Command, entry.Dir), Entry: entry}, nil
+}
+
+// startFiles are those that tell a jury's program's language: its main file, if that is known.
+func (s Source) startFiles() map[string][]byte {
+	if s.Main == "" {
+		return s.Files
+	}
+	return map[string][]byte{s.Main: s.Files[s.Main]}
+}
+
+// startScript returns the script or executable by which a jury's program starts itself, or "" if it needs a language's tools.
+func (s Source) startScript(languages lang.Table) string {
 	_, hasBuild := s.Files["build"]
 	_, hasRun := s.Files["run"]
 	if hasBuild || hasRun {
-		return b.scripted(ctx, s.Files, "run")
+		return "run"
 	}
-	start, startFiles := s.Main, map[string][]byte{s.Main: s.Files[s.Main]}
-	if s.Main == "" {
-		startFiles = s.Files
+	names := slices.Collect(maps.Keys(s.startFiles()))
+	l, err := languages.Of(s.startFiles())
+	if mayStartItself := len(names) == 1 && (err != nil || l.Script); mayStartItself && isExecutable(names[0], s.Files[names[0]]) {
+		return names[0]
 	}
-	if names := slices.Collect(maps.Keys(startFiles)); len(names) == 1 {
-		start = names[0]
+	return ""
+}
+
+func (s Source) withToolchain(languages lang.Table) (_ Source, tools *lang.Toolchain, err error) {
+	if s.Language, err = languages.Of(s.startFiles()); err == nil {
+		tools, err = s.Language.Toolchain()
 	}
-	l, err := languages.Of(startFiles)
-	if mayStartItself := start != "" && (err != nil || l.Script); mayStartItself && isExecutable(start, s.Files[start]) {
-		return b.scripted(ctx, s.Files, start)
-	}
-	if err != nil {
-		return TrustedProgram{}, err
-	}
-	s.Language = l
-	tools, err := l.Toolchain()
-	if err != nil {
-		return TrustedProgram{}, err
-	}
-	dir, err := b.Cache.Get(ctx, validatorsDir, []any{s, tools.Stamp}, func(dir string) error {
-		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(l.Compile) == 0 {
-			return err
-		}
-		return b.runIn(ctx, dir, s.expand(l.Compile, tools, limits.CompileMemory))
-	})
-	memory := limits.ValidationMemory
-	return TrustedProgram{Command: inDir(s.expand(reserveLess(l.Run, memory), tools, memory), dir), Dir: dir}, err
+	return s, tools, err
+}
+
+func (s Source) validatorSpec(tools *lang.Toolchain, limits problem.Limits) sandbox.Spec {
+	return s.spec(reserveLess(s.Language.Run, limits.ValidationMemory), tools, limits.ValidationMemory)
 }
 
 // reserveLess fills in the sizes that a runtime reserves at its start. A checker's limit counts
@@ -99,41 +120,50 @@ func isExecutable(name string, content []byte) bool {
 	})
 }
 
+// A scriptRunner runs a build script's command, and leaves what that makes in dir.
+type scriptRunner func(ctx context.Context, dir string, command []string) error
+
 // scripted makes every file executable, since archives and embedded packages lose that bit.
-func (b *Builder) scripted(ctx context.Context, files map[string][]byte, entry string) (TrustedProgram, error) {
-	for _, name := range []string{"build", entry} {
+func (b *Builder) scripted(ctx context.Context, kind string, files map[string][]byte, start string, run scriptRunner) (TrustedProgram, error) {
+	for _, name := range []string{"build", start} {
 		if script := files[name]; isScript(script) { // as Windows saves it, a script cannot start
 			files[name] = bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 		}
 	}
-	dir, err := b.Cache.Get(ctx, validatorsDir, files, func(dir string) error {
+	entry, err := b.Cache.Hold(ctx, kind, files, func(dir string) error {
 		if err := writeFiles(dir, files, 0o755); err != nil {
 			return err
 		}
 		if _, hasBuild := files["build"]; hasBuild {
-			if err := b.runIn(ctx, dir, commandFor(filepath.Join(dir, "build"))); err != nil {
+			if err := run(ctx, dir, commandFor(dir, "build")); err != nil {
 				return err
 			}
 		}
-		if err := os.Chmod(filepath.Join(dir, entry), 0o755); err != nil {
+		if err := os.Chmod(filepath.Join(dir, start), 0o755); err != nil {
 			return errors.New("its build script left no file named run")
 		}
 		return nil
 	})
-	return TrustedProgram{Command: commandFor(filepath.Join(dir, entry)), Dir: dir}, err
+	if err != nil {
+		return TrustedProgram{}, err
+	}
+	command := commandFor(entry.Dir, start)
+	return TrustedProgram{Command: inDir(command, entry.Dir), Entry: entry, Spec: sandbox.Spec{Command: command}}, nil
 }
 
 func isScript(content []byte) bool { return len(content) > 0 && bytes.IndexByte(content, 0) < 0 }
 
 // commandFor gives a script without a #! line to the shell, as a shell would.
-func commandFor(file string) []string {
-	if content, err := os.ReadFile(file); err == nil && isScript(content) && !bytes.HasPrefix(content, []byte("#!")) {
+func commandFor(dir, name string) []string {
+	file := filepath.Join(sandbox.DirPlaceholder, name)
+	if content, err := os.ReadFile(filepath.Join(dir, name)); err == nil && isScript(content) && !bytes.HasPrefix(content, []byte("#!")) {
 		return []string{"/bin/sh", file}
 	}
 	return []string{file}
 }
 
 func inDir(words []string, dir string) []string {
+	words = slices.Clone(words)
 	for i := range words {
 		words[i] = strings.ReplaceAll(words[i], sandbox.DirPlaceholder, dir)
 	}

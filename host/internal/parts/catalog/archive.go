@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,22 +18,56 @@ import (
 const (
 	maxUnpackedSize  = 1 << 30
 	maxUnpackedFiles = 50_000
+	maxDirectory     = 16 << 20 // an archive's list of its files, which is read into memory
 )
+
+var errTooLarge = fmt.Errorf("it unpacks to more than the limit of 1 GiB or %d files; if you trust it, unpack it yourself", maxUnpackedFiles)
+
+func readDirectory(archive *os.File) (*zip.Reader, error) {
+	info, err := archive.Stat()
+	if err != nil {
+		return nil, err
+	}
+	metered := &meteredReader{ReaderAt: archive, allowance: maxDirectory}
+	r, err := zip.NewReader(metered, info.Size())
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, err
+	}
+	metered.allowance = math.MaxInt64
+	return r, nil
+}
+
+// A meteredReader fails once it has been asked for more bytes than its allowance.
+type meteredReader struct {
+	io.ReaderAt
+	allowance int64
+}
+
+func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
+	if m.allowance -= int64(len(p)); m.allowance < 0 {
+		return 0, errTooLarge
+	}
+	return m.ReaderAt.ReadAt(p, offset)
+}
 
 // unpack extracts an archive into dir and returns the package's folder there.
 func unpack(archive, dir string) (string, error) {
-	r, err := zip.OpenReader(archive)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+	file, err := os.Open(archive)
+	if err != nil {
 		return "", err
 	}
-	defer r.Close()
+	defer file.Close()
+	r, err := readDirectory(file)
+	if err != nil {
+		return "", err
+	}
 	// The reader holds each file to the size that it declares.
 	var size uint64
 	for _, f := range r.File {
 		size += min(f.UncompressedSize64, maxUnpackedSize+1)
 	}
 	if size > maxUnpackedSize || len(r.File) > maxUnpackedFiles {
-		return "", fmt.Errorf("it unpacks to more than the limit of 1 GiB or %d files; if you trust it, unpack it yourself", maxUnpackedFiles)
+		return "", errTooLarge
 	}
 	links := map[string]*zip.File{}
 	for _, f := range r.File {

@@ -12,6 +12,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
 // A Catalog is safe for concurrent use.
@@ -45,7 +47,7 @@ func (c *Catalog) Acquire(ref string) (*Version, error) {
 		switch {
 		case e.err != nil:
 			return nil, e.err
-		case e.version.isLost():
+		case e.version.IsLost():
 			c.replace(ref, e, nil)
 		case e.version.Retain():
 			return e.version, nil
@@ -67,7 +69,7 @@ func (c *Catalog) AcquireDigest(ref, digest string) (*Version, error) {
 		if !v.Retain() {
 			continue
 		}
-		if !v.isLost() && v.hasDigest(digest) {
+		if !v.IsLost() && v.hasDigest(digest) {
 			return v, nil
 		}
 		v.Release()
@@ -114,6 +116,11 @@ func (c *Catalog) load(ref string) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.completeVersion(ref, pkg)
+}
+
+// completeVersion is newVersion for a package that must have all its tests.
+func (c *Catalog) completeVersion(ref string, pkg loadedPackage) (*Version, error) {
 	if lacks := pkg.problem.Lacks.Err(); lacks != nil {
 		pkg.copy.remove()
 		return nil, broken(ref, fmt.Errorf("%w\narbiter generate makes the tests that a package describes, and the answers that it lacks", lacks))
@@ -132,8 +139,35 @@ func (c *Catalog) AcquireDraft(ref string) (*Version, error) {
 	return c.newVersion(ref, pkg), nil
 }
 
+// AcquireUpload loads a zip whose programs must be confined. The version has the
+// given digest, and cannot be had by its name. The caller must release it.
+func (c *Catalog) AcquireUpload(name, archive, digest string) (*Version, error) {
+	pkg, err := c.library.loadCopy(name, func(dir string) (string, error) { return unpack(archive, dir) })
+	if err != nil {
+		return nil, broken(name, err)
+	}
+	pkg.problem.Digest = func() (string, error) { return digest, nil }
+	pkg.exchange = pkg.copy.exchange()
+	return c.completeVersion(name, pkg)
+}
+
+// Adopt returns a version of a problem that has no package. The caller must release it.
+func (c *Catalog) Adopt(p *problem.Problem) *Version {
+	return c.newVersion("", loadedPackage{problem: p})
+}
+
+// Forget drops the current version of a problem, so that the next use loads it again.
+func (c *Catalog) Forget(ref string) {
+	if e := c.loadedEntries()[ref]; e != nil {
+		c.replace(ref, e, nil)
+	}
+}
+
+// Stamp changes whenever a file that a name may stand for does. It is empty if there is no such file.
+func (c *Catalog) Stamp(name string) string { return c.library.stamp(name) }
+
 func (c *Catalog) newVersion(ref string, pkg loadedPackage) *Version {
-	v := &Version{Problem: pkg.problem, Archive: pkg.archive, IsDraft: pkg.isDraft, ref: ref, copy: pkg.copy, catalog: c}
+	v := &Version{Problem: pkg.problem, Archive: pkg.archive, IsDraft: pkg.isDraft, Exchange: pkg.exchange, ref: ref, copy: pkg.copy, catalog: c}
 	v.users.Store(1)
 	v.Attachment = c.attach(v)
 	c.mu.Lock()

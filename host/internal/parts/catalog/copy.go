@@ -20,10 +20,12 @@ func newPrivateCopy(temporary *scratch.Dir) (privateCopy, error) {
 		return privateCopy{}, err
 	}
 	c := privateCopy{dir}
-	return c, errors.Join(os.WriteFile(c.marker(), nil, 0o600), os.Mkdir(c.files(), 0o755))
+	return c, errors.Join(os.WriteFile(c.marker(), nil, 0o600), os.Mkdir(c.files(), 0o755), os.Mkdir(c.exchange(), 0o700))
 }
 
 func (c privateCopy) files() string { return filepath.Join(c.dir, "files") }
+
+func (c privateCopy) exchange() string { return filepath.Join(c.dir, "exchange") }
 
 // marker is the copy's oldest file, so a cleaner that goes by age removes it first.
 func (c privateCopy) marker() string { return filepath.Join(c.dir, "marker") }
@@ -38,6 +40,6 @@ func (c privateCopy) isLost() bool {
 
 func (c privateCopy) remove() {
 	if c.dir != "" {
-		_ = os.RemoveAll(c.dir)
+		_ = scratch.RemoveAll(c.dir)
 	}
 }

@@ -34,10 +34,11 @@ type Library struct {
 
 // A loadedPackage is a problem, and the copy that holds its files if it has one.
 type loadedPackage struct {
-	problem *problem.Problem
-	copy    privateCopy
-	archive string
-	isDraft bool
+	problem  *problem.Problem
+	copy     privateCopy
+	archive  string
+	exchange string
+	isDraft  bool
 }
 
 // IsName reports whether ref is looked up by name, and is not a path.

@@ -12,6 +12,8 @@ type Version struct {
 	Archive    string // the file that it was unpacked from, if any
 	IsDraft    bool   // it was loaded to be completed, and not to be judged on
 	Attachment Attachment
+	// Exchange is set for an upload. It is a folder for the files that its confined programs must see.
+	Exchange string
 
 	catalog *Catalog
 	ref     string
@@ -24,6 +26,9 @@ type Attachment interface {
 	// Free is called once, after the version's last use.
 	Free()
 }
+
+// IsUpload reports whether the package's programs must be confined, since nobody vouches for them.
+func (v *Version) IsUpload() bool { return v.Exchange != "" }
 
 // Retain adds a user, and reports whether it could: it cannot once the version is freed.
 func (v *Version) Retain() bool {
@@ -55,5 +60,5 @@ func (v *Version) hasDigest(digest string) bool {
 	return err == nil && own == digest
 }
 
-// isLost is true after a cleaner has emptied the temporary folder.
-func (v *Version) isLost() bool { return v.copy.isLost() }
+// IsLost is true after a cleaner has emptied the temporary folder.
+func (v *Version) IsLost() bool { return v.copy.isLost() }

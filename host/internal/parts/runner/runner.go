@@ -2,13 +2,15 @@
 //
 // [Runner.Open] takes a compiler or a submission to the sandbox, where the judge's
 // own folders are hidden, and each run waits for a core. [Runner.RunTrusted] starts a
-// package's own build script or validator, with the host's environment.
+// package's own build script or validator, with the host's environment. An uploaded
+// package's programs go to the sandbox, and [Runner.Confine] jails the plugin that runs its checker.
 package runner
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -79,6 +81,15 @@ func (r *Runner) Open(spec sandbox.Spec) (*Program, error) {
 		return nil, err
 	}
 	return &Program{runner: r, box: box}, nil
+}
+
+// Confine changes a command to run in a jail, where the judge's own folders are hidden.
+func (r *Runner) Confine(cmd *exec.Cmd, jail sandbox.Jail) error {
+	if err := r.Ready(); err != nil {
+		return err
+	}
+	jail.Hide = r.config.Private()
+	return r.config.Sandbox.Confine(cmd, jail)
 }
 
 // Run runs the program when a core is free. An error is never the program's fault.

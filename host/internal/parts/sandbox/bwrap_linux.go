@@ -19,6 +19,19 @@ const (
 	filterFD
 )
 
+// The arguments that a box and a jail share.
+var (
+	isolation = []string{
+		"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--hostname", "arbiter",
+		"--die-with-parent", "--new-session", "--cap-drop", "ALL",
+	}
+	// Mapping /dev/zero is another way to share memory that no process is charged for. /dev/full reads the same.
+	devices = []string{"--proc", "/proc", "--dev", "/dev", "--dev-bind", "/dev/full", "/dev/zero"}
+	sealing = []string{"--remount-ro", "/dev", "--remount-ro", "/", "--seccomp", strconv.Itoa(filterFD)}
+	// The executable is run from a descriptor: it holds the bundled problems' answers, so it has no path inside.
+	ownExecutable = "/proc/self/fd/" + strconv.Itoa(launcherFD)
+)
+
 // confine returns the command that starts the launcher inside bubblewrap, and completes its setup.
 func (b *Box) confine(s *setup) (*exec.Cmd, error) {
 	temporary, err := b.sandbox.scratch.Path()
@@ -31,13 +44,11 @@ func (b *Box) confine(s *setup) (*exec.Cmd, error) {
 	s.DropRoot = b.mode.dropRoot
 	args := slices.Concat(
 		b.mode.namespaces(),
-		// Mapping /dev/zero is another way to share memory that no process is charged for. /dev/full reads the same.
-		[]string{"--proc", "/proc", "--dev", "/dev", "--dev-bind", "/dev/full", "/dev/zero"},
+		devices,
 		b.programMounts(s),
 		readOnlyMounts(b.spec.Tools, append(slices.Clip(b.spec.Hide), temporary)),
-		[]string{"--remount-ro", "/dev", "--remount-ro", "/", "--seccomp", strconv.Itoa(filterFD)},
-		// The launcher is run from a descriptor: it holds the bundled problems' answers, so it has no path inside.
-		[]string{"/proc/self/fd/" + strconv.Itoa(launcherFD), LaunchCommand},
+		sealing,
+		[]string{ownExecutable, LaunchCommand},
 	)
 	filter, err := filterPipe()
 	if err != nil {
@@ -55,10 +66,7 @@ func (b *Box) confine(s *setup) (*exec.Cmd, error) {
 
 // namespaces returns the arguments for the box's own namespaces, and for the capabilities that its launcher keeps.
 func (m mode) namespaces() []string {
-	args := []string{
-		"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--hostname", "arbiter",
-		"--as-pid-1", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
-	}
+	args := append(slices.Clone(isolation), "--as-pid-1")
 	if m.cgroups == "" { // from within a cgroup namespace, the launcher could not reach a run's cgroup
 		args = append(args, "--unshare-cgroup-try")
 	}

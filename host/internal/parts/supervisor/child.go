@@ -17,6 +17,9 @@ import (
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 )
 
+// runtimeAllowance is added to a checker's memory for what its runtime reserves.
+const runtimeAllowance = 256 << 20
+
 // A child is go-plugin's runner for one process. The stock runner gives the
 // plugin the host's standard input, kills only the leader of its processes, and
 // lets go-plugin parse its output, which can panic the host or block the plugin.
@@ -24,6 +27,7 @@ import (
 type child struct {
 	log       hclog.Logger
 	memory    int64
+	jail      *Jail // may be nil
 	relay     *relay
 	cmd       *exec.Cmd
 	dir       string
@@ -35,9 +39,9 @@ type child struct {
 	killed bool // also set before the start, which it then prevents
 }
 
-func newChild(log hclog.Logger, memory int64) *child {
+func newChild(log hclog.Logger, key poolKey) *child {
 	r := &relay{log: log.Named("plugin")}
-	return &child{log: log, memory: memory, relay: r, handshake: newHandshake(r), exited: make(chan struct{})}
+	return &child{log: log, memory: key.memory, jail: key.jail, relay: r, handshake: newHandshake(r), exited: make(chan struct{})}
 }
 
 // inherited lists the only variables that reach a plugin from the host, whose environment may hold secrets.
@@ -68,7 +72,7 @@ func (c *child) Start(context.Context) error {
 		err = ErrClosed
 	}
 	if err == nil {
-		c.group, err = startGroup(c.cmd, c.memory)
+		c.group, err = startGroup(c.cmd, c.memory, c.confine)
 	}
 	if err != nil {
 		_ = stdout.Close()
@@ -77,6 +81,13 @@ func (c *child) Start(context.Context) error {
 	}
 	go c.watch(stdout, stderr)
 	return nil
+}
+
+func (c *child) confine() error {
+	if c.jail == nil {
+		return nil
+	}
+	return c.jail.confine(c.cmd, c.dir, c.memory)
 }
 
 // watch relays the process's output, and cleans up after it.

@@ -16,16 +16,24 @@ type group struct {
 	lifeline *os.File
 }
 
-func startGroup(cmd *exec.Cmd, memory int64) (group, error) {
+// startGroup calls confine when the command is otherwise complete.
+func startGroup(cmd *exec.Cmd, memory int64, confine func() error) (group, error) {
 	pluginEnd, hostEnd, err := os.Pipe()
 	if err != nil {
 		return group{}, err
 	}
-	defer pluginEnd.Close()
 	cmd.ExtraFiles = []*os.File{pluginEnd}
+	defer func() {
+		for _, file := range cmd.ExtraFiles {
+			_ = file.Close()
+		}
+	}()
 	cmd.Env = append(cmd.Env, "ARBITER_LIFELINE=3")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := cmd.Start(); err != nil {
+	if err = confine(); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
 		_ = hostEnd.Close()
 		return group{}, err
 	}

@@ -6,9 +6,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// runtimeAllowance is added to a checker's memory for what its runtime reserves.
-const runtimeAllowance = 256 << 20
-
 // limitProcess limits a plugin's memory, and has the kernel kill its whole group
 // when the lifeline closes. That needs no help from the plugin, which may be
 // frozen or in another language, and unlike Pdeathsig it reaches grandchildren.

@@ -39,7 +39,7 @@ func start(pool *Pool, command Command) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newChild(pool.log, pool.key.memory)
+	c := newChild(pool.log, pool.key)
 	p := &process{child: c}
 	p.plugin = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
@@ -101,6 +101,9 @@ func (p *process) connect(ctx context.Context) (err error) {
 		return errors.New("it does not speak gRPC")
 	}
 	p.client, err = checkerrpc.Connect(ctx, grpcClient.Conn, p.child.dir)
+	if err == nil && p.child.jail != nil {
+		err = os.RemoveAll(jailedSocketDir(p.child.dir))
+	}
 	return err
 }
 

@@ -15,6 +15,7 @@
 //     tried singly on a new one, so that only the job at fault fails.
 //
 // A dialogue (dialogue.go) is a job that has a process to itself, and is tried once.
+// The processes that run an uploaded package's programs start in a jail (jail.go).
 //
 // A process ends when it has long been idle, when its pool's last user calls
 // [Pool.Release], or at [Supervisor.Close].
@@ -114,6 +115,7 @@ type poolKey struct {
 	checker, args string
 	memory        int64
 	interactors   bool
+	jail          *Jail // nil for a checker that is trusted
 }
 
 // New returns a Supervisor that keeps its files in dir, if that is short enough for sockets.

@@ -56,7 +56,10 @@ func (m *monitor) run(ctx context.Context) {
 func (m *monitor) tick(ctx context.Context) (err error) {
 	q := m.queue
 	defer func() { q.healthy.Store(err == nil) }()
-	digests := slices.Collect(maps.Values(q.config.Judge.Digests()))
+	var digests []string
+	if q.config.IsWorker { // or submissions would wait for a version that only this process has
+		digests = slices.Collect(maps.Values(q.config.Judge.Digests()))
+	}
 	ctx, cancel := context.WithTimeout(ctx, lease)
 	defer cancel()
 	// The jobs are listed first: whoever holds one of them had a heartbeat before it.
@@ -74,7 +77,7 @@ func (m *monitor) tick(ctx context.Context) (err error) {
 		holder := holderOf(job)
 		// A job of our own is left running if the database was away when it ended.
 		// One that was just fetched looks the same, so it must be idle at two ticks.
-		isIdle := holder == q.client.ID() && !q.worker.isWorkingOn(job.ID)
+		isIdle := holder == q.client.ID() && !q.isWorkingOn(job.ID)
 		if isIdle {
 			m.idle[job.ID] = job.Attempt
 		}

@@ -5,8 +5,9 @@
 // to a worker in any process, which takes hold of the problem, waits for the
 // problem's turn in the limiter, judges, and records the result. A transient
 // judge error is tried again first. Recording is idempotent, so a job may run
-// twice and every acknowledged submission still gets exactly one result, which
-// [Queue.Wait] waits for.
+// twice and every acknowledged submission still gets exactly one result. The same
+// transaction gives the user's next submission its turn (turns.go), and queues the
+// webhook (webhook.go). Rejudging a problem is a job that makes jobs (rejudge.go).
 //
 // Each process also runs a monitor, which sends its heartbeat and requeues the
 // jobs of processes whose heartbeats have stopped.
@@ -14,12 +15,9 @@ package queue
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
-	"errors"
 	"fmt"
 	"log/slog"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,26 +29,30 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
+	"github.com/arbiter/arbiter/host/internal/uses/webhook"
 )
-
-// ErrFull means that too many submissions are waiting.
-var ErrFull = errors.New("the queue is full")
 
 // Outputs take a moment and programs take seconds, so each has its own queue.
 const (
 	outputQueue  = "outputs"
 	programQueue = "programs"
+	rejudgeQueue = "rejudges"
+	webhookQueue = "webhooks"
 	outputSlots  = 64
+	webhookSlots = 16
 )
 
 // River takes the lower number first.
 const (
 	newPriority     = 1
-	rejudgePriority = 2
+	heldPriority    = 2 // a user's further submissions
+	rejudgePriority = 3
 )
 
 // DrainTime is how long [Queue.Stop] lets jobs run on.
@@ -58,15 +60,19 @@ const DrainTime = time.Minute
 
 // Config says what this process does with the queue.
 type Config struct {
-	Store   *store.Store
-	Judge   *judge.Judge
-	Metrics *metrics.Metrics
-	Log     hclog.Logger
+	Store    *store.Store
+	Judge    *judge.Judge
+	Problems *problemset.Set
+	Webhook  *webhook.Site // may be nil
+	Metrics  *metrics.Metrics
+	Log      hclog.Logger
 
 	MaxDepth     int  // how many submissions may be without a result
 	IsWorker     bool // this process judges submissions, and does not only take them in
 	ProgramSlots int  // how many programs it takes on at once
 }
+
+func (c Config) takesJobs() bool { return c.IsWorker || c.Webhook != nil }
 
 // A Queue is this process's part in the queue.
 type Queue struct {
@@ -74,7 +80,7 @@ type Queue struct {
 	driver  driver
 	client  *river.Client[*sql.Tx]
 	worker  *worker
-	waiters waiters
+	active  sync.Map // the ids of the jobs that are under way
 	healthy atomic.Bool
 
 	stopMonitor context.CancelFunc
@@ -91,16 +97,30 @@ func newDriver(db *store.Store) driver {
 	return store.NewDriver(db, sqlite, postgres)
 }
 
-// Start migrates the database and begins to work.
+// Migrate brings the database up to date, the queue's own tables included.
+func Migrate(ctx context.Context, db *store.Store, log hclog.Logger) error {
+	migrator, err := rivermigrate.New(newDriver(db), &rivermigrate.Config{Logger: riverLogger(log)})
+	if err != nil {
+		return err
+	}
+	err = db.Migrate(ctx, func(ctx context.Context) error {
+		_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("the database cannot be used: %w", err)
+	}
+	return nil
+}
+
+func riverLogger(log hclog.Logger) *slog.Logger { return slog.New(&logBridge{log: log.Named("queue")}) }
+
+// Start begins to work on a database that is migrated.
 func Start(ctx context.Context, config Config) (*Queue, error) {
 	q := &Queue{config: config, driver: newDriver(config.Store)}
-	q.worker = &worker{Config: config, waiters: &q.waiters, lostProblemTimeout: lostProblemTimeout}
-	logger := slog.New(&logBridge{log: config.Log.Named("queue")})
-	if err := q.migrate(ctx, logger); err != nil {
-		return nil, fmt.Errorf("the database cannot be used: %w", err)
-	}
+	q.worker = &worker{Config: config, queue: q, lostProblemTimeout: lostProblemTimeout}
 	var err error
-	q.client, err = river.NewClient(q.driver, q.riverConfig(logger))
+	q.client, err = river.NewClient(q.driver, q.riverConfig())
 	if err != nil {
 		return nil, err
 	}
@@ -110,31 +130,24 @@ func Start(ctx context.Context, config Config) (*Queue, error) {
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx) // from here on, only Stop ends the work
-	if config.IsWorker {
+	if config.takesJobs() {
 		if err := q.client.Start(ctx); err != nil {
 			return nil, err
 		}
 	}
 	ctx, q.stopMonitor = context.WithCancel(ctx)
 	q.monitoring.Go(func() { m.run(ctx) })
+	q.monitoring.Go(func() { config.Store.ShareChanges(ctx) })
+	q.monitoring.Go(func() { config.Problems.Tend(ctx) })
 	return q, nil
 }
 
-func (q *Queue) migrate(ctx context.Context, logger *slog.Logger) error {
-	migrator, err := rivermigrate.New(q.driver, &rivermigrate.Config{Logger: logger})
-	if err != nil {
-		return err
-	}
-	return q.config.Store.Migrate(ctx, func(ctx context.Context) error {
-		_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
-		return err
-	})
-}
-
-func (q *Queue) riverConfig(logger *slog.Logger) *river.Config {
+func (q *Queue) riverConfig() *river.Config {
 	config := &river.Config{
 		ID:                          newID(),
-		Logger:                      logger,
+		Logger:                      riverLogger(q.config.Log),
+		Middleware:                  []rivertype.Middleware{river.WorkerMiddlewareFunc(q.whileActive)},
+		Queues:                      map[string]river.QueueConfig{},
 		Workers:                     river.NewWorkers(),
 		JobTimeout:                  -1,     // judging has its own limits
 		MaxAttempts:                 30_000, // a fault of the database must never use up a job
@@ -144,8 +157,14 @@ func (q *Queue) riverConfig(logger *slog.Logger) *river.Config {
 		CompletedJobRetentionPeriod: time.Minute,
 	}
 	river.AddWorker(config.Workers, q.worker)
+	river.AddWorker(config.Workers, river.WorkFunc(q.continueRejudge))
+	river.AddWorker(config.Workers, &webhookWorker{Config: q.config})
+	if q.config.Webhook != nil {
+		config.Queues[webhookQueue] = river.QueueConfig{MaxWorkers: webhookSlots}
+	}
 	if q.config.IsWorker {
-		config.Queues = map[string]river.QueueConfig{outputQueue: {MaxWorkers: outputSlots}}
+		config.Queues[outputQueue] = river.QueueConfig{MaxWorkers: outputSlots}
+		config.Queues[rejudgeQueue] = river.QueueConfig{MaxWorkers: 1}
 		if q.config.ProgramSlots > 0 {
 			config.Queues[programQueue] = river.QueueConfig{MaxWorkers: q.config.ProgramSlots}
 		}
@@ -153,12 +172,21 @@ func (q *Queue) riverConfig(logger *slog.Logger) *river.Config {
 	return config
 }
 
-// newID returns 128 random bits, so that knowing an id is the right to read its result.
-func newID() string { return strings.ToLower(rand.Text()) }
+// whileActive lets the monitor tell a job that is under way from one that is stuck.
+func (q *Queue) whileActive(ctx context.Context, job *rivertype.JobRow, work func(context.Context) error) error {
+	q.active.Store(job.ID, true)
+	defer q.active.Delete(job.ID)
+	return work(ctx)
+}
+
+func (q *Queue) isWorkingOn(jobID int64) bool {
+	_, isActive := q.active.Load(jobID)
+	return isActive
+}
 
 // Stop finishes the jobs that have begun. After [DrainTime] they are cut short, and go back to the queue.
 func (q *Queue) Stop() (err error) {
-	if q.config.IsWorker {
+	if q.config.takesJobs() {
 		ctx, cancel := context.WithTimeout(context.Background(), DrainTime+10*time.Second)
 		defer cancel()
 		err = q.client.Stop(ctx)
@@ -171,54 +199,21 @@ func (q *Queue) Stop() (err error) {
 // Healthy reports whether the database answered when it was last asked.
 func (q *Queue) Healthy() bool { return q.healthy.Load() }
 
-// Submit stores a submission with its job, and returns its id. With a key that
-// was used before, it returns the first submission's id, and isNew is false.
-func (q *Queue) Submit(ctx context.Context, s store.Submission, key, digest, requestID string) (id string, isNew bool, err error) {
-	s.ID = newID()
-	err = q.config.Store.InTx(ctx, func(tx store.Tx) error {
-		id, err = tx.Insert(ctx, &s, key)
-		isNew = id == s.ID
-		if err != nil || !isNew {
-			return err
+// insert adds a job in a transaction, and returns its id.
+func (q *Queue) insert(ctx context.Context, tx store.Tx, args river.JobArgs, options *river.InsertOpts) (id int64, err error) {
+	err = tx.Join(func(tx *sql.Tx) error {
+		inserted, err := q.client.InsertTx(ctx, tx, args, options)
+		if err == nil {
+			id = inserted.Job.ID
 		}
-		depth, err := tx.Waiting(ctx)
-		if err != nil {
-			return err
-		}
-		if depth >= q.config.MaxDepth {
-			return ErrFull
-		}
-		return q.enqueue(ctx, tx, s, digest, requestID, newPriority)
-	})
-	return id, isNew, err
-}
-
-// Rejudge begins a new round for each submission. They wait behind new submissions.
-func (q *Queue) Rejudge(ctx context.Context, submissions []store.Submission, digest, requestID string) error {
-	return q.config.Store.InTx(ctx, func(tx store.Tx) error {
-		for _, s := range submissions {
-			if err := q.enqueue(ctx, tx, s, digest, requestID, rejudgePriority); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (q *Queue) enqueue(ctx context.Context, tx store.Tx, s store.Submission, digest, requestID string, priority int) error {
-	round, err := tx.AddJudging(ctx, s.ID, digest, requestID)
-	if err != nil {
-		return err
-	}
-	if round == 0 {
-		return nil // a round is open, and has its job
-	}
-	options := &river.InsertOpts{Queue: outputQueue, Priority: priority}
-	if s.IsProgram() {
-		options.Queue = programQueue
-	}
-	return tx.Join(func(tx *sql.Tx) error {
-		_, err := q.client.InsertTx(ctx, tx, jobArgs{Submission: s.ID, Round: round}, options)
 		return err
 	})
+	return id, err
+}
+
+func queueFor(isProgram bool) string {
+	if isProgram {
+		return programQueue
+	}
+	return outputQueue
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
@@ -39,7 +40,10 @@ func start(t *testing.T, db *store.Store, files testenv.Files) (*Queue, string) 
 	defer p.Release()
 	digest, err := p.Digest()
 	testenv.Must(t, err)
-	q, err := Start(t.Context(), Config{Store: db, Judge: j, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), MaxDepth: 10})
+	testenv.Must(t, Migrate(t.Context(), db, hclog.NewNullLogger()))
+	set, err := problemset.Open(t.Context(), j, db, hclog.NewNullLogger())
+	testenv.Must(t, err)
+	q, err := Start(t.Context(), Config{Store: db, Judge: j, Problems: set, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), MaxDepth: 10})
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, q.Stop()) })
 	return q, digest
@@ -57,9 +61,9 @@ func work(t *testing.T, q *Queue, id string, attempt int) (*result.Result, error
 	t.Helper()
 	job := &river.Job[jobArgs]{JobRow: &rivertype.JobRow{Attempt: attempt}, Args: jobArgs{Submission: id, Round: 1}}
 	workErr := q.worker.Work(t.Context(), job)
-	rounds, err := q.config.Store.Judgings(t.Context(), id)
+	record, err := q.config.Store.Record(t.Context(), id)
 	testenv.Must(t, err)
-	return rounds[0].Result, workErr
+	return record.Rounds[0].Result, workErr
 }
 
 func TestASubmissionGetsOneResult(t *testing.T) {
@@ -94,7 +98,7 @@ func TestAFullQueueStoresNothing(t *testing.T) {
 	if _, _, err := q.Submit(t.Context(), store.Submission{Problem: "sample"}, "", digest, ""); !errors.Is(err, ErrFull) {
 		t.Errorf("got %v", err)
 	}
-	stored, err := db.Page(t.Context(), "", 0, 100)
+	stored, err := db.Page(t.Context(), store.Filter{}, 100)
 	testenv.Must(t, err)
 	if len(stored) != q.config.MaxDepth {
 		t.Errorf("%d submissions are stored", len(stored))

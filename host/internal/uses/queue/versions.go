@@ -8,7 +8,6 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
-	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
@@ -19,24 +18,7 @@ const (
 	warningInterval = time.Minute
 )
 
-var (
-	errOtherVersion = errors.New("this process has another version of the problem, or none")
-	errLostVersion  = errors.New("no worker has the problem as it was when this was submitted; rejudge it")
-)
-
-// acquireProblem returns the version to judge on, which the caller must release.
-// With a shared database, that is the very version submitted against. On SQLite
-// there is no other process to wait for, so it is the present one.
-func (w *worker) acquireProblem(t *task) (*judge.Problem, error) {
-	if !w.Store.IsShared() {
-		return w.Judge.Problem(t.submission.Problem)
-	}
-	p, err := w.Judge.ProblemAt(t.submission.Problem, t.judging.Digest)
-	if err != nil {
-		return nil, errors.Join(errOtherVersion, err)
-	}
-	return p, nil
-}
+var errLostVersion = errors.New("no worker has the problem as it was when this was submitted; rejudge it")
 
 // leaveToOthers snoozes a job whose problem differs here. If no process has had
 // the right version for a long time, the job ends as a judge error that says so.

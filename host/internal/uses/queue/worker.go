@@ -13,6 +13,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
@@ -22,8 +23,6 @@ const (
 	retryDelay           = time.Second
 	// snoozeDelay is how long a job that cannot be judged here and now stays out of the queue.
 	snoozeDelay = 3 * time.Second
-	// showRunningAfter is how long a job may take before it is worth a write to show it as running.
-	showRunningAfter = 50 * time.Millisecond
 )
 
 // jobArgs are stored with each job, so their JSON and their kind must not change.
@@ -38,9 +37,8 @@ func (jobArgs) Kind() string { return "judge" }
 type worker struct {
 	river.WorkerDefaults[jobArgs]
 	Config
-	waiters *waiters
+	queue   *Queue
 	limiter limiter
-	active  sync.Map // the ids of the jobs that are under way
 
 	lostProblemTimeout time.Duration
 	lostSince          sync.Map // by digest, the time since which no process has had it
@@ -55,15 +53,8 @@ type task struct {
 
 func (*worker) NextRetry(*river.Job[jobArgs]) time.Time { return time.Now().Add(retryDelay) }
 
-func (w *worker) isWorkingOn(jobID int64) bool {
-	_, isActive := w.active.Load(jobID)
-	return isActive
-}
-
 // Work returns nil when the round has its result. Any error has River run the job again.
 func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
-	w.active.Store(job.ID, true)
-	defer w.active.Delete(job.ID)
 	t, err := w.openTask(ctx, job.Args)
 	if err != nil || t == nil {
 		return err
@@ -71,7 +62,9 @@ func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 	began := time.Now()
 	judged, err := w.judge(logging.WithRequest(ctx, t.judging.RequestID), t)
 	switch {
-	case errors.Is(err, errOtherVersion):
+	case errors.Is(err, errUnwanted), errors.Is(err, store.ErrNotFound):
+		return river.JobSnooze(0) // the next run sees which
+	case errors.Is(err, problemset.ErrOtherVersion):
 		return w.leaveToOthers(ctx, t)
 	case errors.Is(err, errNoSlot):
 		return river.JobSnooze(snoozeDelay)
@@ -85,34 +78,28 @@ func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 
 // openTask returns nil if there is nothing left to do.
 func (w *worker) openTask(ctx context.Context, args jobArgs) (*task, error) {
-	submission, err := w.Store.Submission(ctx, args.Submission)
+	record, err := w.Store.Record(ctx, args.Submission)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil // an operator has deleted it
-	}
-	if err != nil {
+		return nil, nil // it has been deleted
+	} else if err != nil {
 		return nil, err
 	}
-	rounds, err := w.Store.Judgings(ctx, args.Submission)
-	if err != nil {
-		return nil, err
+	if latest := record.Latest(); latest.Round == args.Round && latest.Status != store.Done {
+		return &task{submission: record.Submission, judging: *latest}, nil
 	}
-	i := slices.IndexFunc(rounds, func(j store.Judging) bool { return j.Round == args.Round })
-	if i < 0 || rounds[i].Status == store.Done {
-		return nil, nil
-	}
-	return &task{submission: submission, judging: rounds[i]}, nil
+	return nil, nil
 }
 
 var errNoSlot = errors.New("the problem has no free slot")
 
 // judge holds one version of the problem from start to end. It fails only if the job should run again.
 func (w *worker) judge(ctx context.Context, t *task) (result.Result, error) {
-	p, err := w.acquireProblem(t)
-	if errors.Is(err, errOtherVersion) {
-		return result.Result{}, err
-	}
-	if err != nil {
+	p, err := w.Problems.AcquireFor(ctx, t.submission.Problem, t.judging.Digest)
+	cannotBeLoaded := errors.Is(err, judge.ErrBrokenProblem) || errors.Is(err, judge.ErrUnknownProblem)
+	if cannotBeLoaded && !errors.Is(err, problemset.ErrOtherVersion) {
 		return w.resultOfError(ctx, t, err)
+	} else if err != nil {
+		return result.Result{}, err
 	}
 	defer p.Release()
 	var judged result.Result
@@ -123,22 +110,37 @@ func (w *worker) judge(ctx context.Context, t *task) (result.Result, error) {
 	if !hadSlot {
 		return judged, errNoSlot
 	}
+	t.judging.OpenCases = openCases(p, &judged)
 	return judged, err
+}
+
+// openCases returns the cases of a result that contestants may see.
+func openCases(p *judge.Problem, r *result.Result) []string {
+	cases := []string{r.Case}
+	for _, test := range r.Tests {
+		cases = append(cases, test.Case)
+	}
+	return slices.DeleteFunc(cases, func(id string) bool { return !p.IsOpen(id) })
 }
 
 func (w *worker) judgeOn(ctx context.Context, p *judge.Problem, t *task) (result.Result, error) {
 	s := t.submission
-	content, err := w.Store.Content(ctx, s.ID)
+	content, input, err := w.Store.Content(ctx, s.ID)
 	if err != nil {
 		return result.Result{}, err
 	}
-	showRunning := time.AfterFunc(showRunningAfter, func() {
-		_ = w.Store.SetStatus(ctx, s.ID, t.judging.Round, store.Running) // it is only for show
-	})
-	defer showRunning.Stop()
+	progress := &reporter{store: w.Store, task: t, problem: p}
+	ctx, stopReporting := progress.start(ctx)
+	defer stopReporting()
 	var judged result.Result
 	if s.IsProgram() {
-		program := judge.Submission{ID: s.ID, Source: content, Filename: s.Filename, Language: s.Language, Explain: s.WantsFigure}
+		program := judge.Submission{
+			ID: s.ID, Source: content, Filename: s.Filename, Language: s.Language,
+			SamplesOnly: s.SamplesOnly, Explain: s.WantsFigure, Progress: progress.add,
+		}
+		if s.HasInput {
+			program.Input = bytes.NewReader(input)
+		}
 		judged, err = w.Judge.RunOn(ctx, p, program)
 	} else {
 		output := judge.Request{ID: s.ID, Case: s.Case, Output: bytes.NewReader(content), Explain: s.WantsFigure}
@@ -155,7 +157,7 @@ func (w *worker) resultOfError(ctx context.Context, t *task, err error) (result.
 	if ctx.Err() != nil || errors.Is(err, judge.ErrClosed) {
 		return result.Result{}, err
 	}
-	couldNotCopyProblem := errors.Is(err, judge.ErrBrokenProblem) && w.Judge.Health() != nil
+	couldNotCopyProblem := errors.Is(err, judge.ErrBrokenProblem) && !w.Problems.IsBroken(err)
 	if couldNotCopyProblem {
 		return t.judgeError(result.CodeHostError, err), nil
 	}
@@ -176,7 +178,7 @@ func (w *worker) retry(ctx context.Context, t *task, cause error) error {
 func (w *worker) finish(ctx context.Context, t *task, judged result.Result, took time.Duration) error {
 	id := t.submission.ID
 	t.judging.Result = &judged
-	recorded, err := w.Store.Finish(context.WithoutCancel(ctx), id, t.judging)
+	recorded, err := w.record(context.WithoutCancel(ctx), t)
 	if err != nil {
 		return err
 	}
@@ -185,6 +187,22 @@ func (w *worker) finish(ctx context.Context, t *task, judged result.Result, took
 	}
 	w.Metrics.Observe(&judged, took)
 	w.Log.Debug("result stored", logging.Submission, id, logging.Request, t.judging.RequestID, "round", t.judging.Round)
-	w.waiters.wake(id)
 	return nil
+}
+
+// record commits a result together with what follows from it.
+func (w *worker) record(ctx context.Context, t *task) (recorded bool, err error) {
+	s := &t.submission
+	err = w.Store.InTx(ctx, func(tx store.Tx) error {
+		if recorded, err = tx.Finish(ctx, s.ID, t.judging); err != nil || !recorded {
+			return err
+		}
+		if s.WantsWebhook || w.Webhook != nil {
+			if _, err := w.queue.insert(ctx, tx, webhookArgs{Submission: s.ID, Round: t.judging.Round}, nil); err != nil {
+				return err
+			}
+		}
+		return w.queue.passTurn(ctx, tx, laneOf(s))
+	})
+	return recorded, err
 }

@@ -26,85 +26,91 @@ type Judging struct {
 	QueuedAt   time.Time
 	FinishedAt time.Time
 	Result     *result.Result // set once it is done
+	// OpenCases are those of the result that contestants may see. It is nil if release 1 judged.
+	OpenCases []string
 }
 
-// Judgings returns a submission's rounds, the latest last.
-func (s *Store) Judgings(ctx context.Context, id string) (_ []Judging, err error) {
-	defer wrap(&err, "read judgings")
-	return queryAll(ctx, s.db, scanJudging, `
-		SELECT round, digest, request_id, status, queued_at, coalesce(finished_at, 0), coalesce(result, 'null')
-		FROM judgings WHERE submission_id = $1 ORDER BY round`, id)
-}
-
-func scanJudging(r row) (j Judging, err error) {
-	var queued, finished int64
-	var encoded []byte
-	if err := r.Scan(&j.Round, &j.Digest, &j.RequestID, &j.Status, &queued, &finished, &encoded); err != nil {
-		return j, err
-	}
-	j.QueuedAt = time.UnixMilli(queued).UTC()
-	if finished > 0 {
-		j.FinishedAt = time.UnixMilli(finished).UTC()
-	}
-	err = json.Unmarshal(encoded, &j.Result)
-	return j, err
+// AddFirstJudging begins the first round of a submission that has just been inserted.
+func (t Tx) AddFirstJudging(ctx context.Context, s *Submission, digest, requestID string, place Place) (err error) {
+	defer wrap(&err, "add a judging")
+	_, err = t.tx.ExecContext(ctx, `
+		INSERT INTO judgings (submission_id, seq, round, digest, request_id, status, queued_at, lane, job_id)
+		VALUES ($1, $2, 1, $3, $4, 'queued', $5, $6, $7)`,
+		s.ID, s.Seq, digest, requestID, time.Now().UnixMilli(), orNull(place.Lane), sql.NullInt64{Int64: place.HeldJob, Valid: place.HeldJob != 0})
+	return err
 }
 
 // AddJudging begins a submission's next round and returns its number. If a
 // round is still open it returns 0, and that round is for this digest instead.
 func (t Tx) AddJudging(ctx context.Context, id, digest, requestID string) (round int, err error) {
 	defer wrap(&err, "add a judging")
-	err = t.tx.QueryRowContext(ctx, `
-		UPDATE judgings SET digest = $2 WHERE submission_id = $1 AND status <> 'done' RETURNING round`,
-		id, digest,
-	).Scan(&round)
-	if !errors.Is(err, sql.ErrNoRows) {
+	t.noteChange(id)
+	isOpen, err := changedAny(t.tx.ExecContext(ctx, `UPDATE judgings SET digest = $2 WHERE submission_id = $1 AND status <> 'done'`, id, digest))
+	if err != nil || isOpen {
 		return 0, err
 	}
 	err = t.tx.QueryRowContext(ctx, `
-		INSERT INTO judgings (submission_id, round, digest, request_id, status, queued_at)
-		VALUES ($1, (SELECT coalesce(max(round), 0) + 1 FROM judgings WHERE submission_id = $1), $2, $3, 'queued', $4)
+		INSERT INTO judgings (submission_id, seq, round, digest, request_id, status, queued_at)
+		SELECT submission_id, seq, round + 1, $2, $3, 'queued', $4 FROM judgings WHERE submission_id = $1 AND verdict IS NOT NULL
 		ON CONFLICT DO NOTHING RETURNING round`,
 		id, digest, requestID, time.Now().UnixMilli(),
 	).Scan(&round)
 	if errors.Is(err, sql.ErrNoRows) {
-		return 0, nil // another request has just done the same
+		return 0, nil // another request has just done the same, or has deleted it
+	} else if err != nil {
+		return 0, err
 	}
+	_, err = t.tx.ExecContext(ctx, `UPDATE judgings SET verdict = NULL WHERE submission_id = $1 AND verdict IS NOT NULL`, id)
 	return round, err
 }
 
 // SetStatus moves an open round between Queued and Running.
 func (s *Store) SetStatus(ctx context.Context, id string, round int, status string) (err error) {
 	defer wrap(&err, "set a judging's status")
+	defer s.changes.announce(id)
 	_, err = s.db.ExecContext(ctx, `
 		UPDATE judgings SET status = $3 WHERE submission_id = $1 AND round = $2 AND status <> 'done'`,
 		id, round, status)
 	return err
 }
 
+// IsWanted reports whether a round still waits for the result of its digest.
+func (s *Store) IsWanted(ctx context.Context, id string, j Judging) (isWanted bool, err error) {
+	defer wrap(&err, "look at a judging")
+	err = s.db.QueryRowContext(ctx, `
+		SELECT EXISTS (SELECT 1 FROM judgings WHERE submission_id = $1 AND round = $2 AND digest = $3 AND status <> 'done')`,
+		id, j.Round, j.Digest).Scan(&isWanted)
+	return isWanted, err
+}
+
 // Finish records a round's result, and reports whether it did. It does not if
 // the round has one already, since a job can run twice, or if the round is now
 // for another digest.
-func (s *Store) Finish(ctx context.Context, id string, j Judging) (recorded bool, err error) {
+func (t Tx) Finish(ctx context.Context, id string, j Judging) (recorded bool, err error) {
 	defer wrap(&err, "record a result")
 	encoded, err := json.Marshal(j.Result)
 	if err != nil {
 		return false, err
 	}
-	updated, err := s.db.ExecContext(ctx, `
-		UPDATE judgings SET status = 'done', result = $4, finished_at = $5
+	openCases, _ := json.Marshal(append([]string{}, j.OpenCases...)) // strings cannot fail
+	recorded, err = changedAny(t.tx.ExecContext(ctx, `
+		UPDATE judgings SET status = 'done', result = $4, verdict = $5, open_cases = $6, finished_at = $7
 		WHERE submission_id = $1 AND round = $2 AND digest = $3 AND status <> 'done'`,
-		id, j.Round, j.Digest, string(encoded), time.Now().UnixMilli())
-	if err != nil {
-		return false, err
+		id, j.Round, j.Digest, string(encoded), string(j.Result.Verdict), string(openCases), time.Now().UnixMilli()))
+	t.noteChange(id)
+	if recorded && j.Result.Language != "" { // only a program has cases
+		_, err = t.tx.ExecContext(ctx, `DELETE FROM case_results WHERE submission_id = $1`, id)
 	}
-	count, err := updated.RowsAffected()
-	return count == 1, err
+	return recorded, err
 }
 
-// Retarget makes the open rounds that wait for an old version of a problem wait for its new one.
+// Retarget makes whatever waits for an old version of a problem wait for its new one.
 func (s *Store) Retarget(ctx context.Context, problem, oldDigest, newDigest string) (err error) {
 	defer wrap(&err, "move judgings to a problem's new version")
+	_, err = s.db.ExecContext(ctx, `UPDATE rejudges SET digest = $3 WHERE problem = $1 AND digest = $2`, problem, oldDigest, newDigest)
+	if err != nil {
+		return err
+	}
 	_, err = s.db.ExecContext(ctx, `
 		UPDATE judgings SET digest = $3 WHERE status <> 'done' AND digest = $2
 		AND EXISTS (SELECT 1 FROM submissions WHERE id = submission_id AND problem = $1)`,

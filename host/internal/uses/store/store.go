@@ -1,11 +1,13 @@
-// Package store keeps submissions and their results in SQLite or PostgreSQL,
+// Package store keeps problems, submissions and their results in SQLite or PostgreSQL,
 // with the same SQL for both.
 //
 // A process opens a [Store] and migrates it. A [Submission] is inserted in one
 // transaction with its first [Judging], and each rejudge adds another round. A
 // round is open until [Store.Finish] records its result, which never changes
 // afterwards. Processes that share PostgreSQL also record heartbeats, from which
-// each learns who else is alive and which problems they have.
+// each learns who else is alive and which problems they have. Whoever follows a
+// submission is woken at each change to it, from any process (changes.go).
+// Uploaded problems lie here too (packages.go).
 //
 // The database handle is private. A job queue that keeps its tables in the same
 // database gets a driver from [NewDriver], and commits with the store through
@@ -44,6 +46,7 @@ type Store struct {
 	db       *sql.DB
 	listener *pgxpool.Pool // PostgreSQL only: for LISTEN, which database/sql cannot do
 	lock     *flock.Flock  // SQLite only: keeps other processes out
+	changes  changes
 }
 
 // OpenSQLite opens, or makes, the database in a data folder.
@@ -98,7 +101,7 @@ func OpenPostgres(address string) (_ *Store, err error) {
 	db := stdlib.OpenDB(*config.ConnConfig)
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
-	return &Store{db: db, listener: listener}, nil
+	return &Store{db: db, listener: listener, changes: changes{outbox: make(chan string, outboxSize)}}, nil
 }
 
 // IsShared reports whether other processes may use the database too: true of PostgreSQL, and false of SQLite.
@@ -130,8 +133,25 @@ func wrap(err *error, operation string) {
 	}
 }
 
+// A querier is the database, or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// changedAny reports whether a statement changed a row.
+func changedAny(outcome sql.Result, err error) (bool, error) {
+	if err != nil {
+		return false, err
+	}
+	count, err := outcome.RowsAffected()
+	return count > 0, err
+}
+
+// orNull stores an empty text as NULL, which partial indexes leave out.
+func orNull(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }
+
 // queryAll scans every row of a query.
-func queryAll[T any](ctx context.Context, db *sql.DB, scan func(row) (T, error), query string, args ...any) ([]T, error) {
+func queryAll[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err

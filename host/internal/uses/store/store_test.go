@@ -20,11 +20,10 @@ import (
 // submit inserts a submission with a first round, which is for the digest "v1".
 func submit(ctx context.Context, db *store.Store, s store.Submission, key string) (id string, err error) {
 	err = db.InTx(ctx, func(tx store.Tx) error {
-		if id, err = tx.Insert(ctx, &s, key); err != nil {
+		if id, err = tx.Insert(ctx, &s, key); err != nil || id != s.ID {
 			return err
 		}
-		_, err = tx.AddJudging(ctx, id, "v1", "request")
-		return err
+		return tx.AddFirstJudging(ctx, &s, "v1", "request", store.Place{})
 	})
 	return id, err
 }
@@ -36,18 +35,31 @@ func mustSubmit(t *testing.T, db *store.Store, s store.Submission, key string) s
 	return id
 }
 
+func finish(t *testing.T, db *store.Store, id, digest string, verdict result.Verdict) (recorded bool) {
+	t.Helper()
+	record, err := db.Record(t.Context(), id)
+	testenv.Must(t, err)
+	testenv.Must(t, db.InTx(t.Context(), func(tx store.Tx) (err error) {
+		recorded, err = tx.Finish(t.Context(), id, store.Judging{Round: record.Latest().Round, Digest: digest, Result: &result.Result{Verdict: verdict}})
+		return err
+	}))
+	return recorded
+}
+
 func TestSubmissions(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, db *store.Store) {
 		ctx := t.Context()
 		t.Run("come back as they were stored", func(t *testing.T) {
 			want := store.Submission{
 				ID: "whole", Problem: "sum", Case: "secret/1", Filename: "a.py", Language: "python3",
+				User: "Ферзь", SamplesOnly: true, HasInput: true, Input: []byte("1"), WantsWebhook: true,
 				WantsFigure: true, CreatedAt: time.UnixMilli(1234).UTC(), Content: []byte("\x00\xff"),
 			}
 			mustSubmit(t, db, want, "")
-			got, err := db.Submission(ctx, want.ID)
+			record, err := db.Record(ctx, want.ID)
 			testenv.Must(t, err)
-			got.Content, err = db.Content(ctx, want.ID)
+			got := record.Submission
+			got.Content, got.Input, err = db.Content(ctx, want.ID)
 			testenv.Must(t, err)
 			want.Seq = got.Seq
 			if diff := cmp.Diff(want, got); diff != "" {
@@ -77,7 +89,7 @@ func TestSubmissions(t *testing.T) {
 			if !errors.Is(err, refused) {
 				t.Errorf("the transaction gave %v", err)
 			}
-			if _, err := db.Submission(ctx, "undone"); !errors.Is(err, store.ErrNotFound) {
+			if _, err := db.Record(ctx, "undone"); !errors.Is(err, store.ErrNotFound) {
 				t.Errorf("reading it gave %v", err)
 			}
 		})
@@ -85,12 +97,12 @@ func TestSubmissions(t *testing.T) {
 			for _, id := range []string{"a", "b", "c"} {
 				mustSubmit(t, db, store.Submission{ID: id, Problem: "paged"}, "")
 			}
-			first, err := db.Page(ctx, "paged", 0, 2)
+			first, err := db.Page(ctx, store.Filter{Problem: "paged"}, 2)
 			testenv.Must(t, err)
 			if len(first) != 2 || first[0].ID != "c" || first[1].ID != "b" {
 				t.Fatalf("the first page is %+v", first)
 			}
-			second, err := db.Page(ctx, "paged", first[1].Seq, 2)
+			second, err := db.Page(ctx, store.Filter{Problem: "paged", Before: first[1].Seq}, 2)
 			testenv.Must(t, err)
 			if len(second) != 1 || second[0].ID != "a" {
 				t.Errorf("the second page is %+v", second)
@@ -102,12 +114,6 @@ func TestSubmissions(t *testing.T) {
 func TestJudgings(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, db *store.Store) {
 		ctx := t.Context()
-		finish := func(t *testing.T, id, digest string, verdict result.Verdict) bool {
-			t.Helper()
-			recorded, err := db.Finish(ctx, id, store.Judging{Round: 1, Digest: digest, Result: &result.Result{Verdict: verdict}})
-			testenv.Must(t, err)
-			return recorded
-		}
 		addRound := func(t *testing.T, id string) (round int) {
 			t.Helper()
 			testenv.Must(t, db.InTx(ctx, func(tx store.Tx) (err error) {
@@ -118,13 +124,13 @@ func TestJudgings(t *testing.T) {
 		}
 		t.Run("a result is recorded once", func(t *testing.T) {
 			id := mustSubmit(t, db, store.Submission{ID: "once"}, "")
-			if !finish(t, id, "v1", result.AC) || finish(t, id, "v1", result.WA) {
+			if !finish(t, db, id, "v1", result.AC) || finish(t, db, id, "v1", result.WA) {
 				t.Error("the first result, and no other, should be recorded")
 			}
 			testenv.Must(t, db.SetStatus(ctx, id, 1, store.Running))
-			rounds, err := db.Judgings(ctx, id)
+			record, err := db.Record(ctx, id)
 			testenv.Must(t, err)
-			if rounds[0].Status != store.Done || rounds[0].Result.Verdict != result.AC {
+			if rounds := record.Rounds; rounds[0].Status != store.Done || rounds[0].Result.Verdict != result.AC {
 				t.Errorf("got %+v", rounds[0])
 			}
 		})
@@ -133,7 +139,7 @@ func TestJudgings(t *testing.T) {
 			if round := addRound(t, id); round != 0 {
 				t.Errorf("beside an open round it began round %d", round)
 			}
-			finish(t, id, "v2", result.AC)
+			finish(t, db, id, "v2", result.AC)
 			if round := addRound(t, id); round != 2 {
 				t.Errorf("after a finished round it began round %d", round)
 			}
@@ -142,10 +148,10 @@ func TestJudgings(t *testing.T) {
 			moved := mustSubmit(t, db, store.Submission{ID: "moved", Problem: "changed"}, "")
 			other := mustSubmit(t, db, store.Submission{ID: "other", Problem: "same"}, "")
 			testenv.Must(t, db.Retarget(ctx, "changed", "v1", "v2"))
-			if finish(t, moved, "v1", result.AC) || !finish(t, moved, "v2", result.AC) {
+			if finish(t, db, moved, "v1", result.AC) || !finish(t, db, moved, "v2", result.AC) {
 				t.Error("only the new version's result should be recorded")
 			}
-			if !finish(t, other, "v1", result.AC) {
+			if !finish(t, db, other, "v1", result.AC) {
 				t.Error("another problem's round was moved too")
 			}
 		})
@@ -183,10 +189,10 @@ func TestErrorsNameTheOperation(t *testing.T) {
 	cancel()
 	errorOf := func(_ any, err error) error { return err }
 	for operation, err := range map[string]error{
-		"read a submission":      errorOf(db.Submission(ctx, "a")),
-		"list submissions":       errorOf(db.Page(ctx, "", 0, 1)),
-		"read judgings":          errorOf(db.Judgings(ctx, "a")),
-		"record a result":        errorOf(db.Finish(ctx, "a", store.Judging{})),
+		"read a submission":      errorOf(db.Record(ctx, "a")),
+		"list submissions":       errorOf(db.Page(ctx, store.Filter{}, 1)),
+		"read progress":          errorOf(db.CaseResults(ctx, "a", 1, 0)),
+		"list uploaded problems": errorOf(db.Uploads(ctx)),
 		"record a heartbeat":     errorOf(db.Heartbeat(ctx, "a", nil, time.Hour)),
 		"set a judging's status": db.SetStatus(ctx, "a", 1, store.Running),
 		"begin a transaction":    db.InTx(ctx, nil),

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"math"
 	"time"
 )
 
@@ -21,13 +20,19 @@ var (
 type Submission struct {
 	Seq         int64 // grows with each submission
 	ID          string
-	Problem     string
+	Problem     string // empty for a run that has only an input
+	User        string
 	Case        string
 	Filename    string
 	Language    string // empty for an output
 	WantsFigure bool
-	CreatedAt   time.Time
-	Content     []byte // for Insert; Store.Content reads it back
+	SamplesOnly bool
+	HasInput    bool // the program runs on Input, and not on the cases
+	// WantsWebhook is set if the process that took it in has one, which the one that judges it need not.
+	WantsWebhook bool
+	CreatedAt    time.Time
+
+	Content, Input []byte // for Insert; Store.Content reads them back
 }
 
 // IsProgram tells a program from an output.
@@ -37,6 +42,9 @@ func (s *Submission) IsProgram() bool { return s.Language != "" }
 func (s *Submission) fingerprint() string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q %q %q %t\n", s.Problem, s.Case, s.Filename, s.Language, s.WantsFigure)
+	if s.User != "" || s.SamplesOnly || s.HasInput { // without these, it is as release 1 made it
+		fmt.Fprintf(hash, "%q %t %t %q\n", s.User, s.SamplesOnly, s.HasInput, s.Input)
+	}
 	hash.Write(s.Content)
 	return hex.EncodeToString(hash.Sum(nil))
 }
@@ -46,17 +54,18 @@ func (s *Submission) fingerprint() string {
 func (t Tx) Insert(ctx context.Context, s *Submission, key string) (id string, err error) {
 	defer wrap(&err, "insert a submission")
 	fingerprint := s.fingerprint()
-	keyOrNull := sql.NullString{String: key, Valid: key != ""}
-	content := s.Content
-	if content == nil {
-		content = []byte{} // nil would be NULL
+	var input any
+	if s.HasInput {
+		input = notNull(s.Input)
 	}
 	err = t.tx.QueryRowContext(ctx, `
-		INSERT INTO submissions (id, idempotency_key, fingerprint, problem, case_id, filename, language, wants_figure, created_at, content)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-		ON CONFLICT (idempotency_key) DO NOTHING RETURNING id`,
-		s.ID, keyOrNull, fingerprint, s.Problem, s.Case, s.Filename, s.Language, s.WantsFigure, s.CreatedAt.UnixMilli(), content,
-	).Scan(&id)
+		INSERT INTO submissions (id, idempotency_key, fingerprint, problem, user_name, case_id, filename, language,
+			wants_figure, samples_only, wants_webhook, created_at, content, input)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+		ON CONFLICT (idempotency_key) DO NOTHING RETURNING id, seq`,
+		s.ID, orNull(key), fingerprint, s.Problem, orNull(s.User), s.Case, s.Filename, s.Language,
+		s.WantsFigure, s.SamplesOnly, s.WantsWebhook, s.CreatedAt.UnixMilli(), notNull(s.Content), input,
+	).Scan(&id, &s.Seq)
 	if !errors.Is(err, sql.ErrNoRows) {
 		return id, err
 	}
@@ -68,44 +77,34 @@ func (t Tx) Insert(ctx context.Context, s *Submission, key string) (id string, e
 	return id, err
 }
 
-const selectSubmissions = `SELECT seq, id, problem, case_id, filename, language, wants_figure, created_at FROM submissions `
-
-func scanSubmission(r row) (s Submission, err error) {
-	var created int64
-	err = r.Scan(&s.Seq, &s.ID, &s.Problem, &s.Case, &s.Filename, &s.Language, &s.WantsFigure, &created)
-	s.CreatedAt = time.UnixMilli(created).UTC()
-	return s, err
-}
-
-// Submission returns one submission, without its content.
-func (s *Store) Submission(ctx context.Context, id string) (found Submission, err error) {
-	defer wrap(&err, "read a submission")
-	found, err = scanSubmission(s.db.QueryRowContext(ctx, selectSubmissions+`WHERE id = $1`, id))
-	if errors.Is(err, sql.ErrNoRows) {
-		return Submission{}, ErrNotFound
+// notNull keeps no bytes from being stored as NULL.
+func notNull(content []byte) []byte {
+	if content == nil {
+		return []byte{}
 	}
-	return found, err
+	return content
 }
 
 // Content returns what was handed in.
-func (s *Store) Content(ctx context.Context, id string) (content []byte, err error) {
+func (s *Store) Content(ctx context.Context, id string) (content, input []byte, err error) {
 	defer wrap(&err, "read a submission's content")
-	err = s.db.QueryRowContext(ctx, `SELECT content FROM submissions WHERE id = $1`, id).Scan(&content)
-	return content, err
+	err = s.db.QueryRowContext(ctx, `SELECT content, input FROM submissions WHERE id = $1`, id).Scan(&content, &input)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = ErrNotFound
+	}
+	return content, input, err
 }
 
-// Page returns up to limit submissions whose Seq is below before, newest first.
-// A problem of "" stands for all, and a before of 0 for the start.
-func (s *Store) Page(ctx context.Context, problem string, before int64, limit int) (_ []Submission, err error) {
-	defer wrap(&err, "list submissions")
-	if before == 0 {
-		before = math.MaxInt64
+// Delete removes a submission with all of its results.
+func (t Tx) Delete(ctx context.Context, id string) (err error) {
+	defer wrap(&err, "delete a submission")
+	t.noteChange(id)
+	if _, err := t.tx.ExecContext(ctx, `DELETE FROM judgings WHERE submission_id = $1`, id); err != nil {
+		return err
 	}
-	where := `WHERE seq < $1`
-	args := []any{before, limit}
-	if problem != "" {
-		where += ` AND problem = $3`
-		args = append(args, problem)
+	deleted, err := changedAny(t.tx.ExecContext(ctx, `DELETE FROM submissions WHERE id = $1`, id))
+	if err == nil && !deleted {
+		return ErrNotFound
 	}
-	return queryAll(ctx, s.db, scanSubmission, selectSubmissions+where+` ORDER BY seq DESC LIMIT $2`, args...)
+	return err
 }

@@ -62,6 +62,7 @@ func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 		return nil, err
 	}
 	l.Statement = l.findStatement()
+	l.Attachments = l.List("attachments")
 	l.InputValidators = l.withoutHelpers(slices.Concat(l.list("input_validators"), l.list("input_format_validators")))
 	solutions := l.listSolutions()
 	l.warnOfIdlePatterns(solutions)

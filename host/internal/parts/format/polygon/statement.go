@@ -23,7 +23,7 @@ type sections struct {
 	Notes       string `json:"notes"`
 }
 
-// readStatement finds the title, the statement and the samples, in English if the package has that.
+// readStatement finds the title, the statement, its attachments and the samples, in English if the package has that.
 func (l *loader) readStatement() {
 	language := "english"
 	if names := l.config.Names; len(names) > 0 {
@@ -37,6 +37,11 @@ func (l *loader) readStatement() {
 		return s.Language == language && s.Type == "application/x-tex" && l.has(cleanPath(s.Path))
 	}); i >= 0 {
 		l.Statement = cleanPath(l.config.Statements[i].Path)
+	}
+	for _, attachment := range l.config.Attachments {
+		if name := cleanPath(attachment.Path); l.has(name) {
+			l.Attachments = append(l.Attachments, name)
+		}
 	}
 	for i, t := range l.testset.Tests {
 		if t.IsSample {

@@ -24,6 +24,7 @@ type config struct {
 	Judging    judging     `xml:"judging"`
 
 	Resources    []resource `xml:"files>resources>file"`
+	Attachments  []source   `xml:"files>attachments>file"`
 	Executables  []source   `xml:"files>executables>executable>source"`
 	Checker      *program   `xml:"assets>checker"`
 	Interactor   *program   `xml:"assets>interactor"`

@@ -1,0 +1,35 @@
+package catalog
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+// stamp hashes the names, sizes and times of the files that a name may stand for, and reads none of them.
+func (lib *Library) stamp(name string) string {
+	hash, found := sha256.New(), false
+	for _, dir := range lib.Dirs {
+		for _, extension := range slices.Concat([]string{""}, archiveExtensions) {
+			if _, err := os.Stat(filepath.Join(dir, name+extension)); err != nil {
+				continue
+			}
+			found = true
+			err := problem.Tree{Files: os.DirFS(dir)}.Walk(name+extension, func(file string, info fs.FileInfo) error {
+				_, err := fmt.Fprintln(hash, file, info.Size(), info.ModTime().UnixNano())
+				return err
+			})
+			fmt.Fprintln(hash, err) // loading will name it
+		}
+	}
+	if !found {
+		return ""
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

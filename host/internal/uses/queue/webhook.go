@@ -1,0 +1,62 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/uses/store"
+	"github.com/arbiter/arbiter/host/internal/uses/view"
+	"github.com/arbiter/arbiter/host/internal/uses/webhook"
+)
+
+// The pause between deliveries doubles from a second to an hour, so they go on for three days.
+const (
+	webhookAttempts     = 84
+	longestWebhookPause = time.Hour
+)
+
+// webhookArgs are stored with each job, so their JSON and their kind must not change.
+type webhookArgs jobArgs
+
+func (webhookArgs) Kind() string { return "webhook" }
+
+func (webhookArgs) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: webhookQueue, MaxAttempts: webhookAttempts}
+}
+
+// A webhookWorker tells the site of results. It has a queue of its own, so a site that is down holds up no judging.
+type webhookWorker struct {
+	river.WorkerDefaults[webhookArgs]
+	Config
+}
+
+func (*webhookWorker) NextRetry(job *river.Job[webhookArgs]) time.Time {
+	const doublings = 12 // after which a second is more than an hour
+	return time.Now().Add(min(time.Second<<min(job.Attempt-1, doublings), longestWebhookPause))
+}
+
+// Work sends the submission as a contestant saw it when the round was done.
+func (w *webhookWorker) Work(ctx context.Context, job *river.Job[webhookArgs]) error {
+	id, round := job.Args.Submission, job.Args.Round
+	record, err := w.Store.Record(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil // it has been deleted
+	} else if err != nil {
+		return err
+	}
+	record.Rounds, record.AwaitsRejudge = record.Rounds[:round], false
+	done := view.Viewer{Store: w.Store, Problems: w.Problems}.Describe(ctx, record)
+	err = w.Webhook.Send(ctx, fmt.Sprintf("msg_%s_%d", id, round), webhook.Event{Type: "submission.done", Timestamp: done.JudgedAt, Data: done})
+	switch {
+	case err != nil && job.Attempt >= job.MaxAttempts:
+		w.Log.Error("webhook given up", logging.Submission, id, logging.Error, err)
+	case err != nil:
+		w.Log.Warn("webhook not delivered", logging.Submission, id, "attempt", job.Attempt, logging.Error, err)
+	}
+	return err
+}
