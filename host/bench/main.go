@@ -3,7 +3,7 @@
 // Command bench measures arbiter beside a static C checker that is spawned once
 // for each verdict, and exits with 1 if a bar is missed. It needs Linux and gcc.
 //
-//	go run ./host/bench [batch] [large] [growth] [runner] [compile] [dialogue] [stress] [packages] [service]
+//	go run ./host/bench [batch] [large] [growth] [runner] [compile] [dialogue] [stress] [packages] [service] [backend]
 package main
 
 import (
@@ -42,6 +42,7 @@ type part struct {
 var parts = []part{
 	{"batch", (*bench).batch}, {"large", (*bench).large}, {"growth", (*bench).growth}, {"runner", (*bench).runner},
 	{"compile", (*bench).compile}, {"dialogue", (*bench).dialogue}, {"stress", (*bench).stress}, {"packages", (*bench).packages}, {"service", (*bench).service},
+	{"backend", (*bench).backend},
 }
 
 func main() {

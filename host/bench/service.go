@@ -33,10 +33,14 @@ type daemon struct {
 }
 
 func (b *bench) startDaemon(flags ...any) *daemon {
-	log := get(os.Create(b.path("daemon.log")))
+	return b.startDaemonWith(nil, flags...)
+}
+
+func (b *bench) startDaemonWith(env []string, flags ...any) *daemon {
+	log := get(os.CreateTemp(b.dir, "log"))
 	defer log.Close()
 	d := &daemon{cmd: b.command("arbiterd", append([]any{"serve", "--listen", "127.0.0.1:0"}, flags...)...)}
-	d.cmd.Stderr = log
+	d.cmd.Stderr, d.cmd.Env = log, append(os.Environ(), env...)
 	must(d.cmd.Start())
 	for began := time.Now(); d.address == ""; time.Sleep(20 * time.Millisecond) {
 		said := string(get(os.ReadFile(log.Name())))

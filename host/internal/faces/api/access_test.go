@@ -3,6 +3,7 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -16,7 +17,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
-// ok stands for a route's own status of success.
+// ok stands for the status that a route gives a caller whom it admits.
 const ok = 0
 
 // statuses are what a kind of caller gets from each kind of route.
@@ -53,24 +54,32 @@ var everyRoute = map[string]struct {
 	success     int
 	query, body string
 }{
-	"GET /{$}":                          {kind: public, success: 200},
-	"GET /app.js":                       {kind: public, success: 200},
-	"GET /app.css":                      {kind: public, success: 200},
-	"GET /healthz":                      {kind: public, success: 200},
-	"GET /openapi.json":                 {kind: public, success: 200},
-	"GET /openapi.yaml":                 {kind: public, success: 200},
-	"GET /openapi-3.0.json":             {kind: public, success: 200},
-	"GET /openapi-3.0.yaml":             {kind: public, success: 200},
-	"GET /metrics":                      {kind: user, success: 200},
-	"GET /v1/problems":                  {kind: user, success: 200},
-	"GET /v1/problems/{name}":           {kind: user, success: 200},
-	"POST /v1/check":                    {kind: user, success: 200, body: anOutput},
-	"POST /v1/submissions":              {kind: user, success: 202, body: anOutput},
-	"GET /v1/submissions/{id}":          {kind: user, success: 200},
-	"GET /v1/submissions":               {kind: admin, success: 200},
-	"GET /v1/problems/{name}/case":      {kind: admin, success: 200, query: "?id=sample/1"},
-	"POST /v1/submissions/{id}/rejudge": {kind: admin, success: 202},
-	"POST /v1/problems/{name}/rejudge":  {kind: admin, success: 202},
+	"GET /{$}":                                {kind: public, success: 200},
+	"GET /app.js":                             {kind: public, success: 200},
+	"GET /app.css":                            {kind: public, success: 200},
+	"GET /healthz":                            {kind: public, success: 200},
+	"GET /openapi.json":                       {kind: public, success: 200},
+	"GET /openapi.yaml":                       {kind: public, success: 200},
+	"GET /openapi-3.0.json":                   {kind: public, success: 200},
+	"GET /openapi-3.0.yaml":                   {kind: public, success: 200},
+	"GET /metrics":                            {kind: user, success: 200},
+	"GET /v1/problems":                        {kind: user, success: 200},
+	"GET /v1/problems/{name}":                 {kind: user, success: 200},
+	"POST /v1/check":                          {kind: user, success: 200, body: anOutput},
+	"POST /v1/submissions":                    {kind: user, success: 202, body: anOutput},
+	"GET /v1/submissions/{id}":                {kind: user, success: 200},
+	"GET /v1/submissions":                     {kind: admin, success: 200},
+	"GET /v1/problems/{name}/case":            {kind: admin, success: 200, query: "?id=sample/1"},
+	"POST /v1/submissions/{id}/rejudge":       {kind: admin, success: 202},
+	"POST /v1/problems/{name}/rejudge":        {kind: admin, success: 202},
+	"GET /v1/problems/{name}/rejudge":         {kind: admin, success: 404}, // it comes before the POST
+	"GET /v1/languages":                       {kind: user, success: 200},
+	"GET /v1/problems/{name}/files/{path...}": {kind: user, success: 404},
+	"PUT /v1/problems/{name}":                 {kind: admin, success: 422, body: "no zip"},
+	"DELETE /v1/problems/{name}":              {kind: admin, success: 409},
+	"GET /v1/submissions/{id}/events":         {kind: user, success: 200},
+	"GET /v1/submissions/{id}/source":         {kind: admin, success: 200},
+	"DELETE /v1/submissions/{id}":             {kind: admin, success: 204},
 }
 
 func onBothServices(t *testing.T, test func(*testing.T, *server)) {
@@ -84,10 +93,9 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(everyRoute)), registered); diff != "" {
 			t.Fatalf("the routes on the mux (+) are not those of this test's table (-):\n%s", diff)
 		}
-		var stored view.Submission
-		submitted := caller{token: testTokens.User}.send(s, "POST /v1/submissions", anOutput)
-		testenv.Must(t, json.Unmarshal(submitted.Body.Bytes(), &stored))
-		fill := strings.NewReplacer("{$}", "", "{name}", "findtour", "{id}", stored.ID)
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		s.Stopping = stopped // or a stream of events would not end
 
 		for _, pattern := range registered {
 			route := everyRoute[pattern]
@@ -100,6 +108,9 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 					if want == ok {
 						want = route.success
 					}
+					var stored view.Submission
+					testenv.Must(t, json.Unmarshal(caller{token: testTokens.User}.send(s, "POST /v1/submissions", anOutput).Body.Bytes(), &stored))
+					fill := strings.NewReplacer("{$}", "", "{name}", "findtour", "{id}", stored.ID, "{path...}", "none.png")
 					expectStatus(t, c.send(s, fill.Replace(pattern)+route.query, route.body), want)
 				})
 			}

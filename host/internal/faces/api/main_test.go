@@ -9,14 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/go-hclog"
-
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
-	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
-	"github.com/arbiter/arbiter/host/internal/uses/metrics"
-	"github.com/arbiter/arbiter/host/internal/uses/problemset"
-	"github.com/arbiter/arbiter/host/internal/uses/queue"
-	"github.com/arbiter/arbiter/host/internal/uses/store"
+	"github.com/arbiter/arbiter/host/internal/testkit/testservice"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
 
@@ -30,20 +24,11 @@ var testTokens = Tokens{User: "token-for-tests", Admin: "admin-for-tests"}
 // newTestServer has every route and the bundled problems. Its submissions stay queued.
 func newTestServer(t *testing.T, tokens Tokens) *server {
 	t.Helper()
-	j, err := judge.Open(judge.Options{CacheDir: t.TempDir()})
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, j.Close()) })
-	db, err := store.OpenSQLite(t.TempDir())
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, db.Close()) })
-	config := Config{Judge: j, Store: db, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), Tokens: tokens, Stopping: t.Context()}
-	testenv.Must(t, queue.Migrate(t.Context(), db, config.Log))
-	config.Problems, err = problemset.Open(t.Context(), j, db, config.Log)
-	testenv.Must(t, err)
-	config.Queue, err = queue.Start(t.Context(), queue.Config{Store: db, Judge: j, Problems: config.Problems, Metrics: config.Metrics, Log: config.Log, MaxDepth: 100})
-	testenv.Must(t, err)
-	t.Cleanup(func() { testenv.Must(t, config.Queue.Stop()) })
-	s := newServer(config)
+	parts := testservice.Open(t)
+	s := newServer(Config{
+		Judge: parts.Judge, Store: parts.Store, Problems: parts.Problems, Queue: parts.Queue, Metrics: parts.Metrics, Log: parts.Log,
+		Tokens: tokens, Stopping: t.Context(),
+	})
 	s.addServiceRoutes()
 	return s
 }

@@ -47,7 +47,8 @@ func TestRelease1sRoutesAreKept(t *testing.T) {
 		"a parameter is renamed":       {`"name":"wait"`, `"name":"delay"`, true},
 		"a parameter becomes required": {`"name":"wait"`, `"name":"wait","required":true`, true},
 		"a property is renamed":        {`"jury_note":`, `"note":`, true},
-		"a property becomes required":  {`"required":["problem"]`, `"required":["problem","case"]`, true},
+		"a property becomes required":  {`"required":["problem","output"]`, `"required":["problem","output","case"]`, true},
+		"a request asks for less":      {`"required":["problem","output"]`, `"required":["output"]`, false},
 		"a type changes":               {`"accepted":{"type":"boolean"}`, `"accepted":{"type":"string"}`, true},
 		"a value of an enum goes":      {`"queued",`, ``, true},
 		"a route needs the admin":      {`{"token":[]}`, `{"admin":[]}`, true},
@@ -71,7 +72,8 @@ func breakingChanges(t *testing.T, oldDocument, newDocument string) (changes []s
 	before := factsOf(t, oldDocument)
 	after := factsOf(t, newDocument)
 	for fact := range before {
-		if !after[fact] {
+		schema, _, isRequirement := strings.Cut(fact, " required")
+		if asksLess := isRequirement && strings.HasSuffix(schema, "Request"); !after[fact] && !asksLess {
 			changes = append(changes, "gone: "+fact)
 		}
 	}

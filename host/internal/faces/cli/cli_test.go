@@ -12,6 +12,7 @@ import (
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/cli"
+	"github.com/arbiter/arbiter/host/internal/faces/daemon"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
@@ -19,7 +20,10 @@ import (
 // The test binary is also arbiter, its plugins and its launcher.
 func TestMain(m *testing.M) {
 	judge.Init(builtin.Checkers())
-	testscript.Main(m, map[string]func(){"arbiter": func() { os.Exit(cli.Main()) }})
+	testscript.Main(m, map[string]func(){
+		"arbiter":  func() { os.Exit(cli.Main()) },
+		"arbiterd": func() { os.Exit(daemon.Main()) }, // for the manual's commands
+	})
 }
 
 func repository(t *testing.T) string {

@@ -3,12 +3,15 @@
 package cli_test
 
 import (
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
@@ -33,7 +36,11 @@ func TestDocs(t *testing.T) {
 			if strings.Contains(script, "arbiter run") || strings.Contains(script, "arbiter contest") {
 				testenv.Need(t, "python3")
 			}
-			cmd := exec.Command("sh", "-c", strings.ReplaceAll(script, "~/arbiter", root))
+			if strings.Contains(script, "arbiterd serve") {
+				testenv.Need(t, "python3", "bwrap", "curl", "jq", "zip")
+			}
+			cmd := exec.Command("sh", "-c", strings.NewReplacer("~/arbiter", root, "8080", freePort(t), "8081", freePort(t)).Replace(script))
+			cmd.WaitDelay = time.Second // a server that is left would hold the output open
 			cmd.Dir = t.TempDir()
 			said, _ := cmd.CombinedOutput()
 			for rest := string(said); len(want) > 0; want = want[1:] {
@@ -45,6 +52,13 @@ func TestDocs(t *testing.T) {
 			}
 		})
 	}
+}
+
+func freePort(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	testenv.Must(t, err)
+	defer listener.Close()
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
 func transcript(page string) (script string, output []string) {

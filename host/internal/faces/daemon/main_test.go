@@ -4,6 +4,7 @@ package daemon_test
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -15,10 +16,12 @@ import (
 	"testing"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/faces/daemon"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/view"
 	"github.com/arbiter/arbiter/plugin/builtin"
 )
@@ -164,6 +167,50 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	t.Parallel()
 	t.Run("SQLite", func(t *testing.T) { test(t, "--data="+t.TempDir()) })
 	t.Run("PostgreSQL", func(t *testing.T) { test(t, "--database="+testpg.ForTest(t).Address()) })
+}
+
+func isSQLite(database string) bool { return strings.HasPrefix(database, "--data=") }
+
+// connect opens the database that a flag names, beside arbiterd.
+func connect(t *testing.T, database string) *sql.DB {
+	driver, address := "pgx", strings.TrimPrefix(database, "--database=")
+	if isSQLite(database) {
+		driver, address = "sqlite", filepath.Join(strings.TrimPrefix(database, "--data="), "arbiter.db?_pragma=busy_timeout(30000)")
+	}
+	db, err := sql.Open(driver, address)
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, db.Close()) })
+	return db
+}
+
+func count(t *testing.T, db *sql.DB, rows string) (n int) {
+	t.Helper()
+	testenv.Must(t, db.QueryRow("SELECT count(*) FROM "+rows).Scan(&n))
+	return n
+}
+
+// list returns the ids on the first page of a query.
+func (n *node) list(query string) (ids []string) {
+	n.t.Helper()
+	for _, s := range decode[api.SubmissionPage](n.t, n.call(adminToken, "GET /v1/submissions?"+query, nil)).Submissions {
+		ids = append(ids, s.ID)
+	}
+	return ids
+}
+
+func (n *node) expectStatus(want int, bearer, route string, body any) reply {
+	n.t.Helper()
+	r := n.call(bearer, route, body)
+	if r.status != want {
+		n.t.Errorf("%s: got %d, want %d: %.500s", route, r.status, want, r.body)
+	}
+	return r
+}
+
+// upload makes a package the problem "sum".
+func (n *node) upload(files ...testenv.Files) {
+	n.t.Helper()
+	decode[problemset.UploadedProblem](n.t, n.call(adminToken, "PUT /v1/problems/sum", testenv.Zip(n.t, files...)))
 }
 
 // blockedProblem returns a folder with the problem "sample", whose checker accepts once open has been called.

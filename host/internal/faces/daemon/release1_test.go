@@ -13,19 +13,36 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/arbiter/arbiter/host/internal/faces/api"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
 	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
-// The submissions of testdata/release1.db. Release 1 wrote that file, and was
-// killed while it judged the last of them. It is never regenerated.
-const (
-	rejudgedOutput = "j72uxycg5x4fi4alzwtz7zulls" // to knighttour, with the key "first"
-	judgedProgram  = "lzyag7wfvjlsczinny6tk5megu" // to findtour
-	waitingOutput  = "2exsjvnoga3dhaypjn3wnckauu" // to sample
-)
+// A release1 is a database that release 1 wrote, and left with its last submission waiting. None is ever regenerated.
+type release1 struct {
+	rejudgedOutput string // to knighttour, with the key "first"
+	judgedProgram  string // to findtour
+	waitingOutput  string // to sample
+	// open returns the flag that names a copy of it, and a way to query that.
+	open func(t *testing.T) (string, *sql.DB)
+}
+
+var release1s = map[string]release1{
+	"SQLite": {"j72uxycg5x4fi4alzwtz7zulls", "lzyag7wfvjlsczinny6tk5megu", "2exsjvnoga3dhaypjn3wnckauu", func(t *testing.T) (string, *sql.DB) {
+		data, db := release1Data(t)
+		return "--data=" + data, db
+	}},
+	"PostgreSQL": {"3au6apwbf5evugffh4psiq6yho", "jr6bqurtuykeyj7bd4gk4je67y", "pbje54tbbtl5zqwmi4lxpfjwo6", func(t *testing.T) (string, *sql.DB) {
+		dump, err := os.ReadFile("testdata/release1.postgres.sql")
+		testenv.Must(t, err)
+		database := "--database=" + testpg.ForTest(t).Address()
+		db := connect(t, database)
+		_, err = db.Exec(string(dump) + "RESET search_path;")
+		testenv.Must(t, err)
+		return database, db
+	}},
+}
 
 // release1Data returns a data folder with a copy of release 1's database, and a way to query that.
 func release1Data(t *testing.T) (string, *sql.DB) {
@@ -51,10 +68,8 @@ func newRound(t *testing.T, judgedAt int64, encoded []byte) round {
 	return r
 }
 
-// storedRounds reads release 1's own copy, which no arbiterd has opened.
-func storedRounds(t *testing.T, id string) (rounds []round) {
-	_, db := release1Data(t)
-	rows, err := db.Query("SELECT finished_at, result FROM judgings WHERE submission_id = ? ORDER BY round", id)
+func storedRounds(t *testing.T, db *sql.DB, id string) (rounds []round) {
+	rows, err := db.Query("SELECT finished_at, result FROM judgings WHERE submission_id = $1 ORDER BY round", id)
 	testenv.Must(t, err)
 	defer rows.Close()
 	for rows.Next() {
@@ -78,15 +93,23 @@ func servedRounds(t *testing.T, s view.Submission) (rounds []round) {
 
 func TestRelease1sDatabaseIsUsed(t *testing.T) {
 	t.Parallel()
-	data, _ := release1Data(t)
-	n := start(t, tokens, "serve", "--data", data, "--problems", filepath.Dir(testenv.Folder(t, testenv.Sum)))
+	for name, old := range release1s {
+		t.Run(name, old.isUsed)
+	}
+}
+
+func (old release1) isUsed(t *testing.T) {
+	rejudgedOutput, judgedProgram, waitingOutput := old.rejudgedOutput, old.judgedProgram, old.waitingOutput
+	database, db := old.open(t)
+	before := map[string][]round{rejudgedOutput: storedRounds(t, db, rejudgedOutput), judgedProgram: storedRounds(t, db, judgedProgram)}
+	n := start(t, tokens, "serve", database, "--problems", filepath.Dir(testenv.Folder(t, testenv.Sum)))
 
 	t.Run("the waiting submission is judged", func(t *testing.T) {
 		n.in(t).expect(waitingOutput, result.AC)
 	})
 	t.Run("results come back as they were stored, and are not judged again", func(t *testing.T) {
 		for _, id := range []string{rejudgedOutput, judgedProgram} {
-			if diff := cmp.Diff(storedRounds(t, id), servedRounds(t, n.in(t).get(adminToken, id, "0s"))); diff != "" {
+			if diff := cmp.Diff(before[id], servedRounds(t, n.in(t).get(adminToken, id, "0s"))); diff != "" {
 				t.Errorf("%s, as stored (-) and as served (+):\n%s", id, diff)
 			}
 			if strings.Contains(n.log(), id) {
@@ -105,12 +128,18 @@ func TestRelease1sDatabaseIsUsed(t *testing.T) {
 	})
 	t.Run("a new submission is listed before the old", func(t *testing.T) {
 		added := n.in(t).submit(fields{"problem": "sample", "output": "3"})
-		var listed []string
-		for _, s := range decode[api.SubmissionPage](t, n.in(t).call(adminToken, "GET /v1/submissions", nil)).Submissions {
-			listed = append(listed, s.ID)
-		}
-		if diff := cmp.Diff([]string{added, waitingOutput, judgedProgram, rejudgedOutput}, listed); diff != "" {
+		if diff := cmp.Diff([]string{added, waitingOutput, judgedProgram, rejudgedOutput}, n.in(t).list("")); diff != "" {
 			t.Error(diff)
+		}
+	})
+	t.Run("old results are found by their latest verdict", func(t *testing.T) {
+		if diff := cmp.Diff([]string{judgedProgram, rejudgedOutput}, n.in(t).list("verdict=WA")); diff != "" {
+			t.Error(diff)
+		}
+	})
+	t.Run("a contestant's view of an old result goes by the problem's open cases", func(t *testing.T) {
+		if r := n.in(t).get(token, rejudgedOutput, "0s").Result; !strings.Contains(r.Message, "not a knight's move") {
+			t.Errorf("got %+v", r)
 		}
 	})
 	t.Run("a stored source is judged again on request", func(t *testing.T) {
@@ -120,7 +149,7 @@ func TestRelease1sDatabaseIsUsed(t *testing.T) {
 		if s.Result == nil || s.Result.Code != "wrong_start" || len(s.Earlier) != 1 {
 			t.Fatalf("got %+v with %+v", s, s.Result)
 		}
-		stored, served := storedRounds(t, judgedProgram), servedRounds(t, s)
+		stored, served := before[judgedProgram], servedRounds(t, s)
 		if !cmp.Equal(stored[0], served[0]) {
 			t.Errorf("the earlier result is now %+v", served[0])
 		}
@@ -135,10 +164,8 @@ func TestWhatWaitedForRelease1sChecktourIsJudged(t *testing.T) {
 	const release1Digest = "8ea0518452bd2e6de5723c7f43b440d67a52b5e646d7c7aa9de95431051c16b9"
 	testenv.Need(t, "python3", "bwrap")
 	onBothDatabases(t, func(t *testing.T, database string) {
-		driver, address := "pgx", strings.TrimPrefix(database, "--database=")
 		holdsBack := "--workers=0"
-		if data, isSQLite := strings.CutPrefix(database, "--data="); isSQLite {
-			driver, address = "sqlite", filepath.Join(data, "arbiter.db")
+		if isSQLite(database) {
 			// On SQLite a server always works, so its compiler is made to hang.
 			hanging := testenv.Folder(t, testenv.Files{"l.yaml": "python3: {extensions: [.py], compile: [sleep, '999'], run: [sh]}"})
 			holdsBack = "--languages=" + filepath.Join(hanging, "l.yaml")
@@ -146,9 +173,7 @@ func TestWhatWaitedForRelease1sChecktourIsJudged(t *testing.T) {
 		before := start(t, tokens, "serve", database, holdsBack)
 		id := before.submit(fields{"problem": "checktour", "filename": "a.py", "source": "def checkValidGrid(grid): return True"})
 		before.kill()
-		db, err := sql.Open(driver, address)
-		testenv.Must(t, err)
-		defer db.Close()
+		db := connect(t, database)
 		var waiting string
 		testenv.Must(t, db.QueryRow("UPDATE judgings SET digest = $1 WHERE status <> 'done' RETURNING submission_id", release1Digest).Scan(&waiting))
 		start(t, tokens, "serve", database).expect(id, result.WA)

@@ -3,6 +3,7 @@ package catalog_test
 import (
 	"archive/zip"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +29,11 @@ func TestArchives(t *testing.T) {
 		{"with a link inside", "sum/", "", func(w *zip.Writer) { link(w, "sum/copy", "problem.yaml") }},
 		{"a path that leaves", "sum/", "leaves", func(w *zip.Writer) { _, _ = w.Create("../escaped") }},
 		{"a link that leaves", "sum/", "leaves", func(w *zip.Writer) { link(w, "sum/copy", "../..") }},
+		{"a list of files too long to hold", "sum/", "limit", func(w *zip.Writer) {
+			for i := range 300 {
+				_, _ = w.CreateHeader(&zip.FileHeader{Name: fmt.Sprint("sum/", i), Comment: strings.Repeat("x", 60_000)})
+			}
+		}},
 		{"a bomb", "sum/", "limit", func(w *zip.Writer) {
 			_, _ = w.CreateRaw(&zip.FileHeader{Name: "sum/bomb", UncompressedSize64: 2 << 30})
 		}},

@@ -185,3 +185,18 @@ func TestAnotherVersionOfTheProblem(t *testing.T) {
 		})
 	})
 }
+
+func TestOneUserCannotFillTheQueue(t *testing.T) {
+	q, digest := start(t, openSQLite(t), nil)
+	q.config.MaxDepth = 2 * maxInLane
+	submitAs := func(user string) error {
+		_, _, err := q.Submit(t.Context(), store.Submission{Problem: "sample", User: user}, "", digest, "")
+		return err
+	}
+	for range maxInLane {
+		testenv.Must(t, submitAs("eager"))
+	}
+	if eager, other := submitAs("eager"), submitAs("other"); !errors.Is(eager, ErrUserFull) || other != nil {
+		t.Errorf("got %v and %v", eager, other)
+	}
+}

@@ -1,0 +1,221 @@
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+CREATE TYPE public.river_job_state AS ENUM (
+    'available',
+    'cancelled',
+    'completed',
+    'discarded',
+    'pending',
+    'retryable',
+    'running',
+    'scheduled'
+);
+CREATE FUNCTION public.river_job_state_in_bitmask(bitmask bit, state public.river_job_state) RETURNS boolean
+    LANGUAGE sql IMMUTABLE
+    AS $$
+    SELECT CASE state
+        WHEN 'available' THEN get_bit(bitmask, 7)
+        WHEN 'cancelled' THEN get_bit(bitmask, 6)
+        WHEN 'completed' THEN get_bit(bitmask, 5)
+        WHEN 'discarded' THEN get_bit(bitmask, 4)
+        WHEN 'pending'   THEN get_bit(bitmask, 3)
+        WHEN 'retryable' THEN get_bit(bitmask, 2)
+        WHEN 'running'   THEN get_bit(bitmask, 1)
+        WHEN 'scheduled' THEN get_bit(bitmask, 0)
+        ELSE 0
+    END = 1;
+$$;
+SET default_tablespace = '';
+SET default_table_access_method = heap;
+CREATE TABLE public.judgings (
+    submission_id text NOT NULL,
+    round integer NOT NULL,
+    digest text NOT NULL,
+    request_id text NOT NULL,
+    status text NOT NULL,
+    queued_at bigint NOT NULL,
+    finished_at bigint,
+    result text,
+    CONSTRAINT judgings_status_check CHECK ((status = ANY (ARRAY['queued'::text, 'running'::text, 'done'::text])))
+);
+CREATE TABLE public.river_job (
+    id bigint NOT NULL,
+    state public.river_job_state DEFAULT 'available'::public.river_job_state NOT NULL,
+    attempt smallint DEFAULT 0 NOT NULL,
+    max_attempts smallint DEFAULT 25 NOT NULL,
+    attempted_at timestamp with time zone,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    finalized_at timestamp with time zone,
+    scheduled_at timestamp with time zone DEFAULT now() NOT NULL,
+    priority smallint DEFAULT 1 NOT NULL,
+    args jsonb NOT NULL,
+    attempted_by text[],
+    errors jsonb[],
+    kind text NOT NULL,
+    metadata jsonb DEFAULT '{}'::jsonb NOT NULL,
+    queue text DEFAULT 'default'::text NOT NULL,
+    tags character varying(255)[] DEFAULT '{}'::character varying[] NOT NULL,
+    unique_key bytea,
+    unique_states bit(8),
+    CONSTRAINT finalized_or_finalized_at_null CHECK ((((finalized_at IS NULL) AND (state <> ALL (ARRAY['cancelled'::public.river_job_state, 'completed'::public.river_job_state, 'discarded'::public.river_job_state]))) OR ((finalized_at IS NOT NULL) AND (state = ANY (ARRAY['cancelled'::public.river_job_state, 'completed'::public.river_job_state, 'discarded'::public.river_job_state]))))),
+    CONSTRAINT kind_length CHECK (((char_length(kind) > 0) AND (char_length(kind) < 128))),
+    CONSTRAINT max_attempts_is_positive CHECK ((max_attempts > 0)),
+    CONSTRAINT priority_in_range CHECK (((priority >= 1) AND (priority <= 4))),
+    CONSTRAINT queue_length CHECK (((char_length(queue) > 0) AND (char_length(queue) < 128)))
+);
+CREATE SEQUENCE public.river_job_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE public.river_job_id_seq OWNED BY public.river_job.id;
+CREATE UNLOGGED TABLE public.river_leader (
+    elected_at timestamp with time zone NOT NULL,
+    expires_at timestamp with time zone NOT NULL,
+    leader_id text NOT NULL,
+    name text DEFAULT 'default'::text NOT NULL,
+    CONSTRAINT leader_id_length CHECK (((char_length(leader_id) > 0) AND (char_length(leader_id) < 128))),
+    CONSTRAINT name_length CHECK ((name = 'default'::text))
+);
+CREATE TABLE public.river_migration (
+    line text NOT NULL,
+    version bigint NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    CONSTRAINT line_length CHECK (((char_length(line) > 0) AND (char_length(line) < 128))),
+    CONSTRAINT version_gte_1 CHECK ((version >= 1))
+);
+CREATE TABLE public.river_notification (
+    id bigint NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    payload text NOT NULL,
+    topic text NOT NULL,
+    CONSTRAINT topic_length CHECK (((length(topic) > 0) AND (length(topic) < 128)))
+);
+CREATE SEQUENCE public.river_notification_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE public.river_notification_id_seq OWNED BY public.river_notification.id;
+CREATE TABLE public.river_queue (
+    name text NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    metadata jsonb DEFAULT '{}'::jsonb NOT NULL,
+    paused_at timestamp with time zone,
+    updated_at timestamp with time zone DEFAULT CURRENT_TIMESTAMP NOT NULL
+);
+CREATE TABLE public.schema_version (
+    id integer NOT NULL,
+    version_id bigint NOT NULL,
+    is_applied boolean NOT NULL,
+    tstamp timestamp without time zone DEFAULT now() NOT NULL
+);
+ALTER TABLE public.schema_version ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
+    SEQUENCE NAME public.schema_version_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.submissions (
+    seq bigint NOT NULL,
+    id text NOT NULL,
+    idempotency_key text,
+    fingerprint text NOT NULL,
+    problem text NOT NULL,
+    case_id text NOT NULL,
+    filename text NOT NULL,
+    language text NOT NULL,
+    wants_figure boolean NOT NULL,
+    created_at bigint NOT NULL,
+    content bytea NOT NULL
+);
+ALTER TABLE public.submissions ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.submissions_seq_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.workers (
+    id text NOT NULL,
+    seen_at bigint NOT NULL,
+    digests text NOT NULL
+);
+ALTER TABLE ONLY public.river_job ALTER COLUMN id SET DEFAULT nextval('public.river_job_id_seq'::regclass);
+ALTER TABLE ONLY public.river_notification ALTER COLUMN id SET DEFAULT nextval('public.river_notification_id_seq'::regclass);
+INSERT INTO public.judgings VALUES ('3au6apwbf5evugffh4psiq6yho', 1, 'fa8d7bd08c661ee49dd95b89585e256adc93b842f2926a5c99d23418fba3b2b4', 'qkopy4wsnxdxbvbv', 'done', 1798271088301, 1798271088354, '{"problem":"knighttour","case":"secret/1","verdict":"WA","accepted":false,"score":0,"max_score":1,"code":"illegal_move","message":"step 7 at (2,1) to step 8 at (1,1) is not a knight''s move (read as 3×3 grid from 0)"}');
+INSERT INTO public.judgings VALUES ('3au6apwbf5evugffh4psiq6yho', 2, 'fa8d7bd08c661ee49dd95b89585e256adc93b842f2926a5c99d23418fba3b2b4', '4gpzdyvktirl3rlp', 'done', 1798271088385, 1798271088392, '{"problem":"knighttour","case":"secret/1","verdict":"WA","accepted":false,"score":0,"max_score":1,"code":"illegal_move","message":"step 7 at (2,1) to step 8 at (1,1) is not a knight''s move (read as 3×3 grid from 0)"}');
+INSERT INTO public.judgings VALUES ('jr6bqurtuykeyj7bd4gk4je67y', 1, 'bf133a4425daf050bf3e3ac508a155324994c0f83154470fbcc2032e25d9a55f', 'xs6iboqkv7kav7py', 'done', 1798271088437, 1798271088755, '{"problem":"findtour","case":"sample/1","verdict":"WA","accepted":false,"score":0,"max_score":1,"code":"wrong_start","message":"step 1 is at (1,1), but the tour must start at (2,1) (read as 8×8 grid from 1)","language":"python3","time_limit_ms":1000,"tests":[{"problem":"findtour","case":"sample/1","verdict":"WA","accepted":false,"score":0,"max_score":1,"code":"wrong_start","message":"step 1 is at (1,1), but the tour must start at (2,1) (read as 8×8 grid from 1)","time_ms":52,"memory_kib":13392}]}');
+INSERT INTO public.judgings VALUES ('pbje54tbbtl5zqwmi4lxpfjwo6', 1, 'd5cb4d259e11ee34b6b4a3c523fbb4bf4063916fef3312a3236f7bebfde25cf5', 'gnfqrri3vi36jtx3', 'queued', 1798271091816, NULL, NULL);
+INSERT INTO public.river_job VALUES (1, 'completed', 1, 30000, '2026-12-26 07:44:48.308859+00', '2026-12-26 07:44:48.303992+00', '2026-12-26 07:44:48.357208+00', '2026-12-26 07:44:48.303992+00', 1, '{"round": 1, "submission": "3au6apwbf5evugffh4psiq6yho"}', '{4ediskuwcdvg5b5wsevnlkqqyv}', NULL, 'judge', '{}', 'outputs', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (2, 'completed', 1, 30000, '2026-12-26 07:44:48.38919+00', '2026-12-26 07:44:48.38615+00', '2026-12-26 07:44:48.39299+00', '2026-12-26 07:44:48.38615+00', 2, '{"round": 2, "submission": "3au6apwbf5evugffh4psiq6yho"}', '{4ediskuwcdvg5b5wsevnlkqqyv}', NULL, 'judge', '{}', 'outputs', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (3, 'completed', 1, 30000, '2026-12-26 07:44:48.444231+00', '2026-12-26 07:44:48.43799+00', '2026-12-26 07:44:48.759772+00', '2026-12-26 07:44:48.43799+00', 1, '{"round": 1, "submission": "jr6bqurtuykeyj7bd4gk4je67y"}', '{4ediskuwcdvg5b5wsevnlkqqyv}', NULL, 'judge', '{}', 'programs', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (4, 'available', 0, 30000, NULL, '2026-12-26 07:44:51.82091+00', NULL, '2026-12-26 07:44:51.82091+00', 1, '{"round": 1, "submission": "pbje54tbbtl5zqwmi4lxpfjwo6"}', NULL, NULL, 'judge', '{}', 'outputs', '{}', NULL, NULL);
+INSERT INTO public.river_migration VALUES ('main', 1, '2026-12-26 07:44:44.380329+00');
+INSERT INTO public.river_migration VALUES ('main', 2, '2026-12-26 07:44:44.384145+00');
+INSERT INTO public.river_migration VALUES ('main', 3, '2026-12-26 07:44:44.398069+00');
+INSERT INTO public.river_migration VALUES ('main', 4, '2026-12-26 07:44:44.40041+00');
+INSERT INTO public.river_migration VALUES ('main', 5, '2026-12-26 07:44:44.405521+00');
+INSERT INTO public.river_migration VALUES ('main', 6, '2026-12-26 07:44:44.420256+00');
+INSERT INTO public.river_migration VALUES ('main', 7, '2026-12-26 07:44:44.423532+00');
+INSERT INTO public.river_migration VALUES ('main', 8, '2026-12-26 07:44:44.432815+00');
+INSERT INTO public.river_queue VALUES ('outputs', '2026-12-26 07:44:44.450172+00', '{}', NULL, '2026-12-26 07:44:44.450172+00');
+INSERT INTO public.river_queue VALUES ('programs', '2026-12-26 07:44:44.452827+00', '{}', NULL, '2026-12-26 07:44:44.452827+00');
+INSERT INTO public.schema_version VALUES (1, 0, true, '2026-12-26 07:44:44.347348');
+INSERT INTO public.schema_version VALUES (2, 1, true, '2026-12-26 07:44:44.367802');
+INSERT INTO public.submissions OVERRIDING SYSTEM VALUE VALUES (1, '3au6apwbf5evugffh4psiq6yho', 'first', '3eca62012e8d3130d2aed5ae375cd5970ca8f4a31d59b943caef6450e244f846', 'knighttour', '', '', '', false, 1798271088298, '\x30203320360a35203820310a3220372034');
+INSERT INTO public.submissions OVERRIDING SYSTEM VALUE VALUES (2, 'jr6bqurtuykeyj7bd4gk4je67y', NULL, '527c5aa147737c575cbf561953f1407a10fd05faa958ebae95fb98c7a9479303', 'findtour', '', 'a.py', 'python3', false, 1798271088436, '\x7072696e74282a72616e676528312c36352929');
+INSERT INTO public.submissions OVERRIDING SYSTEM VALUE VALUES (3, 'pbje54tbbtl5zqwmi4lxpfjwo6', NULL, '2745cffe2f68f6f70c13112aa5b272e8f2b51d665b2f4d40ed5deda639b37720', 'sample', '', '', '', false, 1798271091810, '\x33');
+INSERT INTO public.workers VALUES ('4ediskuwcdvg5b5wsevnlkqqyv', 1798271088458, '28dd8ba91d1d9d88a0aca37e41de619982e937b3f077205f5ed4da5475c93919 8ea0518452bd2e6de5723c7f43b440d67a52b5e646d7c7aa9de95431051c16b9 4f0136128a99760cc5e9e63df7cbe3d4dc43f733c297f75a9fff20c2f7dd3b45 bf133a4425daf050bf3e3ac508a155324994c0f83154470fbcc2032e25d9a55f fa8d7bd08c661ee49dd95b89585e256adc93b842f2926a5c99d23418fba3b2b4 d5cb4d259e11ee34b6b4a3c523fbb4bf4063916fef3312a3236f7bebfde25cf5');
+INSERT INTO public.workers VALUES ('3bla2c3tqxyoo2w3jwb5cklkms', 1798271090850, 'bf133a4425daf050bf3e3ac508a155324994c0f83154470fbcc2032e25d9a55f fa8d7bd08c661ee49dd95b89585e256adc93b842f2926a5c99d23418fba3b2b4 d5cb4d259e11ee34b6b4a3c523fbb4bf4063916fef3312a3236f7bebfde25cf5 28dd8ba91d1d9d88a0aca37e41de619982e937b3f077205f5ed4da5475c93919 8ea0518452bd2e6de5723c7f43b440d67a52b5e646d7c7aa9de95431051c16b9 4f0136128a99760cc5e9e63df7cbe3d4dc43f733c297f75a9fff20c2f7dd3b45');
+SELECT pg_catalog.setval('public.river_job_id_seq', 4, true);
+SELECT pg_catalog.setval('public.river_notification_id_seq', 1, false);
+SELECT pg_catalog.setval('public.schema_version_id_seq', 2, true);
+SELECT pg_catalog.setval('public.submissions_seq_seq', 3, true);
+ALTER TABLE ONLY public.judgings
+    ADD CONSTRAINT judgings_pkey PRIMARY KEY (submission_id, round);
+ALTER TABLE ONLY public.river_job
+    ADD CONSTRAINT river_job_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.river_leader
+    ADD CONSTRAINT river_leader_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY public.river_migration
+    ADD CONSTRAINT river_migration_pkey1 PRIMARY KEY (line, version);
+ALTER TABLE ONLY public.river_notification
+    ADD CONSTRAINT river_notification_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.river_queue
+    ADD CONSTRAINT river_queue_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY public.schema_version
+    ADD CONSTRAINT schema_version_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.submissions
+    ADD CONSTRAINT submissions_id_key UNIQUE (id);
+ALTER TABLE ONLY public.submissions
+    ADD CONSTRAINT submissions_idempotency_key_key UNIQUE (idempotency_key);
+ALTER TABLE ONLY public.submissions
+    ADD CONSTRAINT submissions_pkey PRIMARY KEY (seq);
+ALTER TABLE ONLY public.workers
+    ADD CONSTRAINT workers_pkey PRIMARY KEY (id);
+CREATE INDEX judgings_pending ON public.judgings USING btree (round, queued_at) WHERE (status <> 'done'::text);
+CREATE INDEX river_job_args_index ON public.river_job USING gin (args);
+CREATE INDEX river_job_kind ON public.river_job USING btree (kind);
+CREATE INDEX river_job_metadata_index ON public.river_job USING gin (metadata);
+CREATE INDEX river_job_prioritized_fetching_index ON public.river_job USING btree (state, queue, priority, scheduled_at, id);
+CREATE INDEX river_job_state_and_finalized_at_index ON public.river_job USING btree (state, finalized_at) WHERE (finalized_at IS NOT NULL);
+CREATE UNIQUE INDEX river_job_unique_idx ON public.river_job USING btree (unique_key) WHERE ((unique_key IS NOT NULL) AND (unique_states IS NOT NULL) AND public.river_job_state_in_bitmask(unique_states, state));
+CREATE INDEX river_notification_created_at_idx ON public.river_notification USING btree (created_at);
+CREATE INDEX river_notification_topic_id_idx ON public.river_notification USING btree (topic, id);
+CREATE INDEX submissions_by_problem ON public.submissions USING btree (problem, seq);
+ALTER TABLE ONLY public.judgings
+    ADD CONSTRAINT judgings_submission_id_fkey FOREIGN KEY (submission_id) REFERENCES public.submissions(id);

@@ -1,0 +1,40 @@
+// Package testservice opens the parts of a service for tests, on SQLite. Its submissions
+// stay queued. A test binary that uses it must call judge.Init first in TestMain.
+package testservice
+
+import (
+	"testing"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+	"github.com/arbiter/arbiter/host/internal/testkit/testjudge"
+	"github.com/arbiter/arbiter/host/internal/uses/metrics"
+	"github.com/arbiter/arbiter/host/internal/uses/problemset"
+	"github.com/arbiter/arbiter/host/internal/uses/queue"
+	"github.com/arbiter/arbiter/host/internal/uses/store"
+)
+
+// A Service is what the faces work with.
+type Service struct {
+	queue.Config
+	Queue *queue.Queue
+}
+
+// Open returns a service that ends with the test.
+func Open(t testing.TB, problemDirs ...string) Service {
+	t.Helper()
+	j := testjudge.Open(t, judge.Options{CacheDir: t.TempDir(), ProblemDirs: problemDirs, SnapshotProblems: true})
+	db, err := store.OpenSQLite(t.TempDir())
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, db.Close()) })
+	s := Service{Config: queue.Config{Store: db, Judge: j, Metrics: metrics.New(db, j.Restarts), Log: hclog.NewNullLogger(), MaxDepth: 10_000}}
+	testenv.Must(t, queue.Migrate(t.Context(), db, s.Log))
+	s.Problems, err = problemset.Open(t.Context(), j, db, s.Log)
+	testenv.Must(t, err)
+	s.Queue, err = queue.Start(t.Context(), s.Config)
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, s.Queue.Stop()) })
+	return s
+}
