@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -171,22 +172,28 @@ func (b *bench) besideRun(database string, s *site) {
 	report(database+", a program beside arbiter run", "%.0f ms against %.0f ms, %s", served*1e3, run*1e3, b.bar(served <= run+0.1, "100 ms more"))
 }
 
-// fill stores judged submissions of ten users to four problems, and closes the database. One in ten is wrong.
+// fill copies one judged submission, for ten users and four problems, of which one in ten is wrong. It closes the database.
 func fill(db *store.Store, count int) {
 	ctx := context.Background()
 	must(queue.Migrate(ctx, db, hclog.NewNullLogger()))
+	s := store.Submission{ID: "first", Content: make([]byte, 1000)}
+	r := result.New("p", "secret/1", 1).Decide(result.AC, 1, result.CodeOK, "the output is the answer")
 	must(db.InTx(ctx, func(tx store.Tx) error {
-		for i := range count {
-			s := store.Submission{ID: fmt.Sprint("stored", i), Problem: fmt.Sprint("p", i%4), User: fmt.Sprint("u", i%10), Content: make([]byte, 1000)}
-			r := result.New(s.Problem, "secret/1", 1).Decide(result.AC, 1, result.CodeOK, "the output is the answer")
-			if i%10 == 0 {
-				r.Verdict = result.WA
+		get(tx.Insert(ctx, &s, ""))
+		must(tx.AddFirstJudging(ctx, &s, "", "", store.Place{}))
+		get(tx.Finish(ctx, s.ID, store.Judging{Round: 1, Result: &r}))
+		return tx.Join(func(tx *sql.Tx) error {
+			get(tx.Exec(`WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < $1)
+				INSERT INTO submissions (id, fingerprint, problem, user_name, case_id, filename, language, wants_figure, created_at, content)
+				SELECT 'copy' || n, fingerprint, 'p' || n % 4, 'u' || n % 10, '', '', '', FALSE, created_at, content FROM numbers, submissions`, count))
+			get(tx.Exec(`INSERT INTO judgings (submission_id, seq, round, digest, request_id, status, queued_at, finished_at, result, verdict, open_cases)
+				SELECT id, s.seq, 1, '', '', 'done', queued_at, finished_at, result, CASE WHEN s.seq % 10 = 0 THEN 'WA' ELSE 'AC' END, open_cases
+				FROM submissions s, judgings WHERE id <> 'first'`))
+			if db.IsShared() { // as PostgreSQL would by itself within a minute
+				get(tx.Exec(`ANALYZE`))
 			}
-			get(tx.Insert(ctx, &s, ""))
-			must(tx.AddFirstJudging(ctx, &s, "", "", store.Place{}))
-			get(tx.Finish(ctx, s.ID, store.Judging{Round: 1, Result: &r}))
-		}
-		return nil
+			return nil
+		})
 	}))
 	must(db.Close())
 }

@@ -27,11 +27,11 @@ func (q *Queue) Submit(ctx context.Context, s store.Submission, key, digest, req
 		if err != nil || !isNew {
 			return err
 		}
-		depth, err := tx.Waiting(ctx)
+		isFull, err := tx.AreWaiting(ctx, q.config.MaxDepth, &s)
 		if err != nil {
 			return err
 		}
-		if depth >= q.config.MaxDepth {
+		if isFull {
 			return ErrFull
 		}
 		return q.enqueue(ctx, tx, &s, digest, requestID)

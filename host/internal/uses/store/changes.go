@@ -12,6 +12,8 @@ const (
 	outboxSize     = 4096
 	// idsPerNotice fits in the 8,000 bytes that PostgreSQL allows.
 	idsPerNotice = 200
+	// noticePause lets the ids of a busy process gather.
+	noticePause  = 10 * time.Millisecond
 	relistenWait = time.Second
 )
 
@@ -98,6 +100,7 @@ func (s *Store) sendChanges(ctx context.Context) {
 				ids = append(ids, <-outbox)
 			}
 			_, _ = s.db.ExecContext(ctx, `SELECT pg_notify($1, $2)`, changesChannel, strings.Join(ids, " "))
+			time.Sleep(noticePause)
 		}
 	}
 }

@@ -129,9 +129,14 @@ func (s *Store) Backlog(ctx context.Context) (depth int, age time.Duration, err 
 	return depth, age, err
 }
 
-// Waiting returns how many submissions have no result yet. Rejudges do not count, or one would shut out new work.
-func (t Tx) Waiting(ctx context.Context) (count int, err error) {
+// AreWaiting reports whether at least so many submissions, besides a new one, have no result yet.
+// Rejudges do not count, or one would shut out new work.
+func (t Tx) AreWaiting(ctx context.Context, count int, added *Submission) (areWaiting bool, err error) {
 	defer wrap(&err, "count waiting submissions")
-	err = t.tx.QueryRowContext(ctx, `SELECT count(*) FROM judgings WHERE status <> 'done' AND round = 1`).Scan(&count)
-	return count, err
+	// They need not be counted if fewer than that have come since the oldest of them.
+	err = t.tx.QueryRowContext(ctx, `
+		SELECT CASE WHEN (SELECT seq FROM judgings WHERE status <> 'done' AND round = 1 ORDER BY queued_at LIMIT 1) <= $1
+		THEN (SELECT count(*) FROM judgings WHERE status <> 'done' AND round = 1) >= $2 ELSE FALSE END`,
+		added.Seq-int64(count), count).Scan(&areWaiting)
+	return areWaiting, err
 }

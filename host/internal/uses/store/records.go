@@ -26,7 +26,13 @@ const selectRecords = `
 		s.input IS NULL AND EXISTS (SELECT 1 FROM rejudges r WHERE r.problem = s.problem AND s.seq < r.below_seq),
 		j.round, j.digest, j.request_id, j.status, j.queued_at, coalesce(j.finished_at, 0),
 		coalesce(j.result, 'null'), coalesce(j.open_cases, 'null')
-	FROM submissions s JOIN judgings j ON j.submission_id = s.id `
+	FROM `
+
+// SQLite walks the table that comes first in a CROSS JOIN. Left to itself, it may sort all of them.
+const (
+	bySubmission = `submissions s CROSS JOIN judgings j WHERE j.submission_id = s.id `
+	byJudging    = `judgings j CROSS JOIN submissions s WHERE j.submission_id = s.id `
+)
 
 // scanRecord returns a record of one round.
 func scanRecord(from row) (r Record, err error) {
@@ -57,7 +63,7 @@ func (s *Store) Record(ctx context.Context, id string) (_ Record, err error) {
 	if strings.Trim(id, idAlphabet) != "" {
 		return Record{}, ErrNotFound
 	}
-	rounds, err := queryAll(ctx, s.db, scanRecord, selectRecords+`WHERE s.id = $1 ORDER BY j.round`, id)
+	rounds, err := queryAll(ctx, s.db, scanRecord, selectRecords+bySubmission+`AND s.id = $1 ORDER BY j.round`, id)
 	if err != nil {
 		return Record{}, err
 	}
@@ -81,7 +87,7 @@ type Filter struct {
 // Page returns up to limit submissions, newest first, each with only its latest round.
 func (s *Store) Page(ctx context.Context, f Filter, limit int) (_ []Record, err error) {
 	defer wrap(&err, "list submissions")
-	query := selectRecords + `WHERE NOT EXISTS (SELECT 1 FROM judgings later WHERE later.submission_id = j.submission_id AND later.round > j.round)`
+	query := `AND NOT EXISTS (SELECT 1 FROM judgings later WHERE later.submission_id = j.submission_id AND later.round > j.round)`
 	args := []any{limit}
 	require := func(condition string, value any) {
 		args = append(args, value)
@@ -92,16 +98,16 @@ func (s *Store) Page(ctx context.Context, f Filter, limit int) (_ []Record, err 
 			require(field[0]+" =", field[1])
 		}
 	}
-	// The order decides which table's index is walked, so it is that of the narrowest condition.
-	order, isOpen := "s.seq", f.Status != "" && f.Status != Done
+	// The index that is walked is that of the narrowest condition.
+	tables, order, isOpen := bySubmission, "s.seq", f.Status != "" && f.Status != Done
 	if isOpen {
 		query += ` AND j.status <> 'done' AND j.round > 0` // as judgings_pending has it
 	}
 	if f.User == "" && (isOpen || f.Verdict != "") {
-		order = "j.seq"
+		tables, order = byJudging, "j.seq"
 	}
 	if f.Before > 0 {
 		require(order+" <", f.Before)
 	}
-	return queryAll(ctx, s.db, scanRecord, query+" ORDER BY "+order+" DESC LIMIT $1", args...)
+	return queryAll(ctx, s.db, scanRecord, selectRecords+tables+query+" ORDER BY "+order+" DESC LIMIT $1", args...)
 }
