@@ -185,7 +185,7 @@ func fill(db *store.Store, count int) {
 		return tx.Join(func(tx *sql.Tx) error {
 			get(tx.Exec(`WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < $1)
 				INSERT INTO submissions (id, fingerprint, problem, user_name, case_id, filename, language, wants_figure, created_at, content)
-				SELECT 'copy' || n, fingerprint, 'p' || n % 4, 'u' || n % 10, '', '', '', FALSE, created_at, content FROM numbers, submissions`, count))
+				SELECT 'copy' || n, fingerprint, 'p' || (n % 4), 'u' || (n % 10), '', '', '', FALSE, created_at, content FROM numbers, submissions`, count))
 			get(tx.Exec(`INSERT INTO judgings (submission_id, seq, round, digest, request_id, status, queued_at, finished_at, result, verdict, open_cases)
 				SELECT id, s.seq, 1, '', '', 'done', queued_at, finished_at, result, CASE WHEN s.seq % 10 = 0 THEN 'WA' ELSE 'AC' END, open_cases
 				FROM submissions s, judgings WHERE id <> 'first'`))
