@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,22 @@ func (j *Judge) LanguageOf(s Submission) (string, error) {
 		return "", err
 	}
 	return source.Language.Code, nil
+}
+
+// LanguageAmong is LanguageOf where only some codes are allowed, or all if none is given.
+// A file's extension may then stand for another language than usual, as .py does for PyPy.
+func (j *Judge) LanguageAmong(allowed []string, s Submission) (string, error) {
+	code, err := j.LanguageOf(s)
+	if err != nil || len(allowed) == 0 || slices.Contains(allowed, code) {
+		return code, err
+	}
+	languages, _ := j.languages() // it has just been read
+	for _, l := range languages {
+		if s.Language == "" && slices.Contains(allowed, l.Code) && l.Owns(s.Filename) {
+			return l.Code, nil
+		}
+	}
+	return "", fmt.Errorf("%w %q: only %s may be used here", ErrUnknownLanguage, code, strings.Join(allowed, ", "))
 }
 
 func (s Submission) validate(p *Problem) error {

@@ -54,9 +54,6 @@ var everyRoute = map[string]struct {
 	success     int
 	query, body string
 }{
-	"GET /{$}":                                {kind: public, success: 200},
-	"GET /app.js":                             {kind: public, success: 200},
-	"GET /app.css":                            {kind: public, success: 200},
 	"GET /healthz":                            {kind: public, success: 200},
 	"GET /openapi.json":                       {kind: public, success: 200},
 	"GET /openapi.yaml":                       {kind: public, success: 200},
@@ -110,7 +107,7 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 					}
 					var stored view.Submission
 					testenv.Must(t, json.Unmarshal(caller{token: testTokens.User}.send(s, "POST /v1/submissions", anOutput).Body.Bytes(), &stored))
-					fill := strings.NewReplacer("{$}", "", "{name}", "findtour", "{id}", stored.ID, "{path...}", "none.png")
+					fill := strings.NewReplacer("{name}", "findtour", "{id}", stored.ID, "{path...}", "none.png")
 					expectStatus(t, c.send(s, fill.Replace(pattern)+route.query, route.body), want)
 				})
 			}

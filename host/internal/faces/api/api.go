@@ -21,30 +21,27 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/hashicorp/go-hclog"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/uses/intake"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
-	"github.com/arbiter/arbiter/host/internal/uses/problemset"
-	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 	"github.com/arbiter/arbiter/host/internal/uses/view"
 )
 
 // Config is what the routes work with.
 type Config struct {
-	Judge    *judge.Judge
-	Problems *problemset.Set
-	Queue    *queue.Queue
-	Store    *store.Store
-	Metrics  *metrics.Metrics
-	Log      hclog.Logger
+	*intake.Intake
+	Store   *store.Store
+	Metrics *metrics.Metrics
 
 	Tokens Tokens
-	// NoPrograms, if set, is why programs are refused.
-	NoPrograms error
+	// IsContest makes a token necessary even if there is none, and lets other machines reach Others without one.
+	IsContest bool
+	// Others are the routes of the faces that share the port, by pattern. Each decides by itself whom it answers.
+	Others map[string]http.Handler
+	// RefusalPage, if set, words the middleware's refusals for a browser.
+	RefusalPage func(status int, why string) []byte
 	// Stopping ends when the process begins to drain.
 	Stopping context.Context
 }
@@ -54,7 +51,6 @@ type server struct {
 	router *router
 	api    huma.API
 	probe  healthProbe
-	intake *intake.Intake
 
 	bodyTime    time.Duration
 	bodyBytes   *semaphore.Weighted
@@ -85,7 +81,6 @@ func newServer(config Config) *server {
 		uploadSlots: semaphore.NewWeighted(maxUploads),
 		waitSlots:   semaphore.NewWeighted(maxWaiting),
 		streamSlots: semaphore.NewWeighted(maxStreams),
-		intake:      &intake.Intake{Judge: config.Judge, Problems: config.Problems, Queue: config.Queue, Log: config.Log, NoPrograms: config.NoPrograms},
 	}
 	s.addOpenAPI()
 	s.addMonitoringRoutes()

@@ -10,10 +10,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
-const (
-	maxRequestID = 64
-	pagePolicy   = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
-)
+const maxRequestID = 64
 
 // A call is what the middleware has learnt of a request.
 type call struct {
@@ -47,9 +44,6 @@ func (s *server) identify(next http.Handler) http.Handler {
 		header := w.Header()
 		header.Set("X-Request-Id", c.requestID)
 		header.Set("X-Content-Type-Options", "nosniff")
-		if c.route.access == anyone { // what a browser can open as a page
-			header.Set("Content-Security-Policy", pagePolicy)
-		}
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
 	})
 }

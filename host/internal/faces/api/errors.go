@@ -66,11 +66,5 @@ func ifUnknownProblem(err error, status int) error {
 }
 
 func isWrongRequest(err error) bool {
-	_, isRefusal := errors.AsType[intake.Refusal](err)
-	return isRefusal ||
-		errors.Is(err, problemset.ErrBadName) ||
-		errors.Is(err, problemset.ErrRefused) ||
-		errors.Is(err, judge.ErrBadRequest) ||
-		errors.Is(err, judge.ErrUnknownCase) ||
-		errors.Is(err, judge.ErrUnknownLanguage)
+	return intake.IsRefusal(err) || errors.Is(err, problemset.ErrBadName) || errors.Is(err, problemset.ErrRefused)
 }

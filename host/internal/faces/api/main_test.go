@@ -26,7 +26,7 @@ func newTestServer(t *testing.T, tokens Tokens) *server {
 	t.Helper()
 	parts := testservice.Open(t)
 	s := newServer(Config{
-		Judge: parts.Judge, Store: parts.Store, Problems: parts.Problems, Queue: parts.Queue, Metrics: parts.Metrics, Log: parts.Log,
+		Intake: parts.Intake, Store: parts.Store, Metrics: parts.Metrics,
 		Tokens: tokens, Stopping: t.Context(),
 	})
 	s.addServiceRoutes()

@@ -10,7 +10,7 @@ import (
 // checkOrigin keeps the pages of other sites from using a service without tokens
 // through a local browser. With tokens there is no need: a browser never adds one by itself.
 func (s *server) checkOrigin(next http.Handler) http.Handler {
-	if s.Tokens.AreSet() {
+	if !s.trustsLocalCallers() {
 		return next
 	}
 	protection := http.NewCrossOriginProtection()

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -24,6 +25,10 @@ func (s *server) refuse(w http.ResponseWriter, r *http.Request, status int, why 
 	document, _ := json.Marshal(refusal) // strings and a number cannot fail
 	document = append(document, '\n')
 	w.Header().Set("Content-Type", "application/problem+json")
+	if s.RefusalPage != nil && strings.Contains(r.Header.Get("Accept"), "text/html") && !strings.HasPrefix(r.URL.Path, "/v1/") {
+		document = s.RefusalPage(status, why)
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(document)))
 
 	controller := http.NewResponseController(w)

@@ -1,15 +1,10 @@
 package api
 
 import (
-	"embed"
-	"io/fs"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 )
-
-//go:embed page/index.html page/app.js page/app.css
-var page embed.FS
 
 // addServiceRoutes adds what a worker does not have.
 func (s *server) addServiceRoutes() {
@@ -23,11 +18,9 @@ func (s *server) addServiceRoutes() {
 		OperationID: "check",
 		Summary:     "Judge an output at once, without storing it",
 	})
-
-	files, _ := fs.Sub(page, "page") // the name is constant
-	s.addHandler(anyone, "GET /{$}", http.FileServerFS(files))
-	s.addHandler(anyone, "GET /app.js", http.FileServerFS(files))
-	s.addHandler(anyone, "GET /app.css", http.FileServerFS(files))
+	for pattern, handler := range s.Others {
+		s.addHandler(anyone, pattern, handler)
+	}
 }
 
 func (s *server) addProblemRoutes() {

@@ -1,10 +1,10 @@
 package api
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"net/http"
 	"strings"
+
+	"github.com/arbiter/arbiter/host/internal/base/throttle"
 )
 
 // Tokens are the service's bearer tokens. One that is empty matches nothing.
@@ -16,13 +16,15 @@ type Tokens struct {
 // AreSet reports whether there is any token. If not, every local caller is a user, and none is the admin.
 func (t Tokens) AreSet() bool { return t.User != "" || t.Admin != "" }
 
+func (s *server) trustsLocalCallers() bool { return !s.Tokens.AreSet() && !s.IsContest }
+
 // checkToken admits only the callers that the route names.
 func (s *server) checkToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := callOf(r.Context())
 		given := bearerToken(r)
-		c.isAdmin = matches(given, s.Tokens.Admin)
-		isUser := c.isAdmin || !s.Tokens.AreSet() || matches(given, s.Tokens.User)
+		c.isAdmin = throttle.Matches(given, s.Tokens.Admin)
+		isUser := c.isAdmin || s.trustsLocalCallers() || throttle.Matches(given, s.Tokens.User)
 		switch who := c.route.access; {
 		case who == anyone, who == anyToken && isUser, who == adminOnly && c.isAdmin:
 			next.ServeHTTP(w, r)
@@ -43,14 +45,4 @@ func bearerToken(r *http.Request) string {
 		return ""
 	}
 	return strings.TrimSpace(token)
-}
-
-// matches compares digests, so that its time says nothing of the token, not even its length.
-func matches(given, token string) bool {
-	if given == "" || token == "" {
-		return false
-	}
-	givenDigest := sha256.Sum256([]byte(given))
-	tokenDigest := sha256.Sum256([]byte(token))
-	return subtle.ConstantTimeCompare(givenDigest[:], tokenDigest[:]) == 1
 }

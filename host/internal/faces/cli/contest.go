@@ -43,6 +43,7 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 		}
 		progress := report.NewTerminal(os.Stderr)
 		var status command.Exit
+		html := scoreboard.Page{Path: *page}
 		options.Progress = func(left int) { progress.Status(fmt.Sprintf("judging: %d to go", left)) }
 		options.Publish = func(board *contest.Board) error {
 			progress.Status("")
@@ -51,7 +52,7 @@ DIR/.arbiter, so a second run judges only what has changed.`,
 				status = command.JudgeError
 			}
 			a.writeBoard(board, *format, *page, progress)
-			return cmp.Or(scoreboard.WriteHTML(*page, board), a.out.Err())
+			return cmp.Or(html.Write(board), a.out.Err())
 		}
 		err := contest.Run(cmd.Context(), j, args[0], options)
 		progress.Status("")

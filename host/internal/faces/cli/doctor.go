@@ -10,15 +10,16 @@ import (
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
+	"github.com/arbiter/arbiter/host/internal/uses/statement"
 )
 
 func (a *app) doctor() *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
-		Short:   "Show which compilers and which confinement this machine has",
+		Short:   "Show which compilers, confinement and typesetter this machine has",
 		Example: "  arbiter doctor",
 		Args:    takes(0, 0),
-		RunE: a.judging(func(_ *cobra.Command, j *judge.Judge, _ []string) error {
+		RunE: a.judging(func(cmd *cobra.Command, j *judge.Judge, _ []string) error {
 			languages, err := j.Languages()
 			if err != nil {
 				return err
@@ -39,6 +40,7 @@ func (a *app) doctor() *cobra.Command {
 			if runtime.GOOS == "linux" {
 				a.out.Printf("\n%s", cgroupAdvice(machine))
 			}
+			a.out.Printf("\n%s", statementAdvice(statement.Check(cmd.Context())))
 			return nil
 		}),
 	}
@@ -102,4 +104,11 @@ For exact limits, boot with cgroup v2 and give arbiter a subtree of its own:
   systemd-run --user --scope -p Delegate=yes arbiter ...
 or put Delegate=yes in the unit of a service.
 `
+}
+
+func statementAdvice(fault error) string {
+	if fault == nil {
+		return "arbiterd's pages typeset statements with pandoc.\n"
+	}
+	return "On arbiterd's pages: " + report.Name(fault.Error()) + ".\nInstall it with apt install pandoc, or from pandoc.org.\n"
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/arbiter/arbiter/host/internal/faces/report"
@@ -12,12 +13,29 @@ import (
 
 func (a *app) create() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "new checker|problem NAME",
-		Short: "Start a checker or a problem",
+		Use:   "new checker|problem|contest NAME",
+		Short: "Start a checker, a problem or a contest",
 		RunE:  func(cmd *cobra.Command, _ []string) error { return fmt.Errorf("usage: %s", cmd.UseLine()) },
 	}
-	cmd.AddCommand(a.createChecker(), a.createProblem())
+	cmd.AddCommand(a.createChecker(), a.createProblem(), a.createContest())
 	return cmd
+}
+
+func (a *app) createContest() *cobra.Command {
+	return &cobra.Command{
+		Use:     "contest NAME",
+		Short:   "Make the folder NAME: a contest that arbiterd can serve",
+		Example: "  arbiter new contest cup",
+		Args:    takes(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			err := scaffold.Contest(args[0])
+			if err == nil {
+				a.out.Printf("Made %s. List the teams and problems in its contest.yaml, and then:\n  arbiterd serve --contest %s\n",
+					report.Name(args[0]), report.Name(shellquote.Join(args[0])))
+			}
+			return err
+		},
+	}
 }
 
 func (a *app) createProblem() *cobra.Command {

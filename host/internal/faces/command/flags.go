@@ -42,6 +42,7 @@ func applyEnvironment(flags *pflag.FlagSet) error {
 			if value == "" || flag.Changed {
 				continue
 			}
+			flag.Changed = true
 			if err := flag.Value.Set(value); err != nil {
 				failure = fmt.Errorf("%s is wrong: %w", variable, err)
 			}

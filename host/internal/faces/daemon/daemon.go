@@ -2,7 +2,7 @@
 //
 // Both serve and worker make a node. It opens the store and the judge, loads the
 // problems, starts the queue, and then listens: serve with every route, and
-// worker with only those for monitoring. SIGHUP reloads the problems. SIGTERM
+// worker with only those for monitoring. With --contest, serve runs a live contest (contest.go). SIGHUP reloads the problems. SIGTERM
 // drains the requests and jobs that have begun.
 package daemon
 
@@ -28,6 +28,7 @@ type node struct {
 	tokens  api.Tokens
 	webhook *webhook.Site // may be nil
 
+	contest         string
 	listen          string
 	data            string
 	database        string
@@ -60,11 +61,12 @@ func serveCommand(program *command.Program) *cobra.Command {
 	n := &node{Program: program, serves: true}
 	cmd := &cobra.Command{
 		Use:     "serve",
-		Short:   "Answer HTTP requests and judge submissions",
-		Example: "  arbiterd serve\n  ARBITER_TOKEN=... arbiterd serve --listen :8080 --database postgres://judge@db/arbiter",
+		Short:   "Serve the site and the HTTP interface, and judge submissions",
+		Example: "  arbiterd serve\n  arbiterd serve --contest cup\n  ARBITER_TOKEN=... arbiterd serve --listen :8080 --database postgres://judge@db/arbiter",
 	}
-	cmd.Flags().StringVar(&n.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; any but loopback needs a token")
+	cmd.Flags().StringVar(&n.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; any but loopback needs a token or a contest")
 	cmd.Flags().StringVar(&n.data, "data", "arbiter-data", "the `folder` of the SQLite database, unless --database is given")
+	cmd.Flags().StringVar(&n.contest, "contest", "", "run the contest in this `folder`; --listen is then :8080, and --data lies in the folder")
 	cmd.Flags().IntVar(&n.maxQueue, "max-queue", 10_000, "refuse new submissions while this `many` wait")
 	return n.bind(cmd)
 }
@@ -90,7 +92,7 @@ func (n *node) bind(cmd *cobra.Command) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		n.tokens.User = strings.TrimSpace(os.Getenv("ARBITER_TOKEN"))
 		n.tokens.Admin = strings.TrimSpace(os.Getenv("ARBITER_ADMIN_TOKEN"))
-		if err := cmp.Or(n.checkFlags(), n.readWebhook()); err != nil {
+		if err := cmp.Or(n.prepareContest(cmd.Flags()), n.checkFlags(), n.readWebhook()); err != nil {
 			return err
 		}
 		return n.run(cmd.Context())
@@ -115,7 +117,7 @@ func (n *node) checkFlags() error {
 		return errors.New("--listen needs an address, such as 127.0.0.1:8080")
 	case n.tokens.AreSet() && n.tokens.User == n.tokens.Admin:
 		return errors.New("ARBITER_TOKEN and ARBITER_ADMIN_TOKEN must differ")
-	case isReachableFromOutside && !n.tokens.AreSet():
+	case isReachableFromOutside && !n.tokens.AreSet() && n.contest == "":
 		return fmt.Errorf("%s is not loopback, so it needs a token; set ARBITER_TOKEN", n.listen)
 	}
 	return nil

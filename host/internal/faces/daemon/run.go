@@ -8,20 +8,20 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
-	"github.com/hashicorp/go-hclog"
 	"golang.org/x/net/netutil"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/api"
+	"github.com/arbiter/arbiter/host/internal/uses/intake"
 	"github.com/arbiter/arbiter/host/internal/uses/metrics"
 	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 	"github.com/arbiter/arbiter/host/internal/uses/queue"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 )
 
-const maxConnections = 4096
+// maxConnections leaves room for the open pages of 3,000 teams.
+const maxConnections = 8192
 
 var errUnconfined = errors.New("programs are refused, since they cannot be confined here; install bubblewrap, or start arbiterd with --allow-unconfined")
 
@@ -58,12 +58,17 @@ func (n *node) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	server := n.newServer(config)
+	handler, reload, err := n.openFaces(ctx, config, listener)
+	if err != nil {
+		return errors.Join(err, config.Queue.Stop())
+	}
+	server := n.newServer(handler)
 	failed := n.serve(server, listener)
 	for err == nil && ctx.Err() == nil {
 		select {
 		case <-hangUps:
 			problems.Reload(ctx)
+			reload()
 		case err = <-failed:
 		case <-ctx.Done():
 		}
@@ -90,9 +95,15 @@ func (n *node) openJudge(db *store.Store) (*judge.Judge, error) {
 	if !db.IsShared() {
 		n.Options.PrivateDirs = []string{n.data}
 	}
+	if n.contest != "" {
+		n.Options.PrivateDirs = append(n.Options.PrivateDirs, n.contest)
+	}
 	j, err := n.Judge()
 	if err != nil {
 		return nil, err
+	}
+	if n.contest != "" && n.allowUnconfined && j.Confinement().Unconfined != nil {
+		return nil, errContestUnconfined
 	}
 	// An empty submission has no language, so any other error means that the file of languages is broken.
 	if _, err := j.LanguageOf(judge.Submission{}); err != nil && !errors.Is(err, judge.ErrUnknownLanguage) {
@@ -104,11 +115,9 @@ func (n *node) openJudge(db *store.Store) (*judge.Judge, error) {
 // startQueue returns the queue, with everything else that the routes work with.
 func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store, problems *problemset.Set) (api.Config, error) {
 	routes := api.Config{
-		Judge:    j,
+		Intake:   &intake.Intake{Judge: j, Problems: problems, Log: n.Log},
 		Store:    db,
-		Problems: problems,
 		Metrics:  metrics.New(db, j.Restarts),
-		Log:      n.Log,
 		Tokens:   n.tokens,
 		Stopping: ctx,
 	}
@@ -134,22 +143,6 @@ func (n *node) startQueue(ctx context.Context, j *judge.Judge, db *store.Store, 
 	var err error
 	routes.Queue, err = queue.Start(ctx, work)
 	return routes, err
-}
-
-func (n *node) newServer(config api.Config) *http.Server {
-	newHandler := api.NewForWorker
-	if n.serves {
-		newHandler = api.New
-	}
-	return &http.Server{
-		Handler:           newHandler(config),
-		MaxHeaderBytes:    16 << 10,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		WriteTimeout:      10 * time.Minute,
-		IdleTimeout:       time.Minute,
-		ErrorLog:          n.Log.StandardLogger(&hclog.StandardLoggerOptions{ForceLevel: hclog.Warn}),
-	}
 }
 
 // serve answers requests in the background, if there is a listener. The channel tells why that ended.

@@ -2,102 +2,90 @@ package scoreboard
 
 import (
 	"bytes"
+	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"html/template"
+	"reflect"
+	"strings"
 
-	"github.com/arbiter/arbiter/host/internal/faces/report"
-	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/faces/look"
+	"github.com/arbiter/arbiter/host/internal/model/standings"
 	"github.com/arbiter/arbiter/host/internal/uses/contest"
 )
 
-//go:embed scoreboard.html
-var pageTemplate string
+//go:embed templates.html
+var templateText string
 
-// A page holds only what teams may see, so that the template cannot show more.
-type page struct {
-	Name       string
-	TotalNames []string
-	Problems   []contest.Problem
-	Rows       []pageRow
-	Ignored    []contest.Remark
-}
+var templates = template.Must(look.Templates().Parse(templateText))
 
-type pageRow struct {
-	Rank   int
-	Team   string
-	Totals []string
-	Cells  []pageCell
-}
-
-type pageCell struct {
-	contest.Problem
-	ID      string // of the section that lists its tries
-	State   state
-	Summary string
-	Tries   []pageTry
-}
-
-type pageTry struct {
-	contest.Try
-	Verdict string // or "pending"
-	Score   string
-	Picture template.URL
-}
-
-// WriteHTML replaces the file at path with a page that needs no other file and runs no script.
-func WriteHTML(path string, b *contest.Board) error {
-	functions := template.FuncMap{"name": report.Name, "mebibytes": mebibytes}
-	parsed, err := template.New("").Funcs(functions).Parse(pageTemplate)
-	if err != nil {
-		return err
+// execute is for data of this package's own making, on which a template cannot fail.
+func execute(name string, data any) template.HTML {
+	var html strings.Builder
+	if err := templates.ExecuteTemplate(&html, name, data); err != nil {
+		panic(err)
 	}
-	var html bytes.Buffer
-	if err := parsed.Execute(&html, newPage(b)); err != nil {
-		return err
-	}
-	return contest.ReplaceFile(path, html.Bytes())
+	return template.HTML(html.String())
 }
 
-func mebibytes(kib int64) string { return fmt.Sprintf("%.1f", float64(kib)/1024) }
+// A Table renders the boards of one contest as HTML, and each row only when it has changed.
+// Its zero value is ready. It is not safe for concurrent use.
+type Table struct {
+	rows map[string]renderedRow // by team
+}
 
-func newPage(b *contest.Board) page {
-	p := page{Name: b.Name, TotalNames: totalNames(b.Scoring), Problems: b.Problems, Ignored: b.Ignored}
-	for i, row := range b.Rows {
-		shownRow := pageRow{Rank: row.Rank, Team: row.Team, Totals: totals(b.Scoring, row)}
-		for k, cell := range row.Problems {
-			tries := triesOf(b, row, cell)
-			shownCell := pageCell{
-				Problem: b.Problems[k],
-				ID:      fmt.Sprintf("t%d-%d", i, k),
-				State:   stateOf(cell),
-				Summary: summary(b.Scoring, cell, tries),
-			}
-			for _, try := range tries {
-				shownCell.Tries = append(shownCell.Tries, newPageTry(try, b.Problems[k]))
-			}
-			shownRow.Cells = append(shownRow.Cells, shownCell)
+type renderedRow struct {
+	of   htmlRow
+	html template.HTML
+}
+
+// An htmlRow lacks the rank, which changes far more often.
+type htmlRow struct {
+	Team               string
+	TotalNames, Totals []string
+	Cells              []htmlCell
+}
+
+type htmlCell struct {
+	Label, Main, Rest string
+	State             state
+	Anchor            string // of the list of its tries, if the page has one
+}
+
+// Render returns the table of a board.
+func (t *Table) Render(b *contest.Board) []byte {
+	var table bytes.Buffer
+	table.WriteString(string(execute("head", map[string]any{"Scoring": b.Scoring, "TotalNames": totalNames(b.Scoring), "Problems": b.Problems})))
+	rows := make(map[string]renderedRow, len(b.Rows))
+	for _, row := range b.Rows {
+		rendered := t.rows[row.Team]
+		if current := newHTMLRow(b, row); !reflect.DeepEqual(current, rendered.of) {
+			rendered = renderedRow{current, execute("row", current)}
 		}
-		p.Rows = append(p.Rows, shownRow)
+		rows[row.Team] = rendered
+		fmt.Fprintf(&table, "<tr><td class=\"rank\">%d</td>%s</tr>\n", row.Rank, rendered.html)
 	}
-	return p
+	t.rows = rows
+	table.WriteString("</tbody></table>\n")
+	return table.Bytes()
 }
 
-func newPageTry(try contest.Try, problem contest.Problem) pageTry {
-	shown := pageTry{Try: try, Verdict: string(pending)}
-	r := try.Result
-	if r == nil || r.Verdict == result.JE {
-		return shown
-	}
-	shown.Verdict = string(r.Verdict)
-	if problem.Scoring {
-		shown.Score = report.OutOf(*r.Score, r.MaxScore)
-	}
-	if r.Figure != nil && r.Figure.SVG != "" {
-		// As an image, a checker's SVG can run no script and load nothing.
-		encoded := base64.StdEncoding.EncodeToString([]byte(r.Figure.SVG))
-		shown.Picture = template.URL("data:image/svg+xml;base64," + encoded)
+func newHTMLRow(b *contest.Board, row standings.Row) htmlRow {
+	shown := htmlRow{Team: row.Team, TotalNames: totalNames(b.Scoring), Totals: totals(b.Scoring, row), Cells: make([]htmlCell, len(row.Problems))}
+	for i, cell := range row.Problems {
+		tries := triesOf(b, row, cell)
+		shown.Cells[i] = htmlCell{Label: cell.Label, State: stateOf(cell)}
+		if parts := summaryParts(b.Scoring, cell, tries); parts[0] != "-" {
+			shown.Cells[i].Main, shown.Cells[i].Rest = parts[0], strings.Join(parts[1:], ", ")
+		}
+		if len(tries) > 0 {
+			shown.Cells[i].Anchor = anchorOf(row.Team, cell.Label)
+		}
 	}
 	return shown
+}
+
+// anchorOf stays the same while the ranking changes, so a reload shows the same tries.
+func anchorOf(team, label string) string {
+	return fmt.Sprintf("t%.5x", sha256.Sum256([]byte(team+"/"+label)))
 }

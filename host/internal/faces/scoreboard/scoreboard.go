@@ -1,5 +1,5 @@
 // Package scoreboard shows a contest's board: as a table for a terminal, as CSV
-// for a spreadsheet, and as one HTML page.
+// for a spreadsheet, and as HTML: a table that the site uses too, and a page around it.
 //
 // The ranking is done by then. This file turns its rows and cells into the
 // words that the table and the page share, and each format has a file of its own.
@@ -63,7 +63,11 @@ func triesOf(b *contest.Board, row standings.Row, cell standings.Cell) []contest
 
 // summary is a cell's text, such as "11 min, 2 tries".
 func summary(scoring standings.Scoring, cell standings.Cell, tries []contest.Try) string {
-	var parts []string
+	return strings.Join(summaryParts(scoring, cell, tries), ", ")
+}
+
+// summaryParts returns at least one part, the most important first.
+func summaryParts(scoring standings.Scoring, cell standings.Cell, tries []contest.Try) (parts []string) {
 	switch {
 	case cell.Tries > 0 && scoring == standings.Points:
 		parts = append(parts, report.Points(cell.Score))
@@ -76,9 +80,9 @@ func summary(scoring standings.Scoring, cell standings.Cell, tries []contest.Try
 		parts = append(parts, fmt.Sprintf("%d pending", cell.Pending))
 	}
 	if len(parts) == 0 {
-		return whyNothingCounts(tries)
+		return []string{whyNothingCounts(tries)}
 	}
-	return strings.Join(parts, ", ")
+	return parts
 }
 
 func countTries(n int) string {

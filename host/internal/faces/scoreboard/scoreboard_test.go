@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -56,8 +57,39 @@ func read(t *testing.T, path string) string {
 func pageOf(t *testing.T, b *contest.Board) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "page.html")
-	testenv.Must(t, WriteHTML(path, b))
+	testenv.Must(t, (&Page{Path: path}).Write(b))
 	return read(t, path)
+}
+
+func detailsOf(page string) []string {
+	paths, _ := filepath.Glob(strings.TrimSuffix(page, ".html") + ".tries/*")
+	return paths
+}
+
+func TestDetailsThatDoNotFitLieBesideThePage(t *testing.T) {
+	board := boardOf(t, testenv.Files{"contest.yaml": "problems: {A: knighttour}", "submissions/a/A.txt": "0 3 6\n5 8 1\n2 7 4"})
+	if !strings.Contains(pageOf(t, board), "<img") {
+		t.Error("control: a small contest is not all in its page")
+	}
+	page := &Page{Path: filepath.Join(t.TempDir(), "page.html"), inline: maxInline}
+	testenv.Must(t, page.Write(board))
+	details := detailsOf(page.Path)[0]
+	if html := read(t, page.Path); strings.Contains(html, "<img") || !strings.Contains(html, filepath.Base(details)) || !strings.Contains(read(t, details), "<img") {
+		t.Errorf("the picture is not one link away from %s", html)
+	}
+
+	old := time.Now().Add(-time.Hour).Truncate(time.Second)
+	testenv.Must(t, os.Chtimes(details, old, old))
+	testenv.Must(t, (&Page{Path: page.Path, inline: maxInline}).Write(board))
+	if info, err := os.Stat(details); err != nil || !info.ModTime().Equal(old) {
+		t.Errorf("the details were written again: %v", err)
+	}
+
+	testenv.Write(t, filepath.Dir(details), testenv.Files{"notes.html": ""})
+	testenv.Must(t, page.Write(&contest.Board{}))
+	if left := detailsOf(page.Path); len(left) != 1 || filepath.Base(left[0]) != "notes.html" {
+		t.Errorf("when the try is gone, %q are left", left)
+	}
 }
 
 func csvOf(t *testing.T, b *contest.Board) string {

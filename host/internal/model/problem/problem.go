@@ -6,14 +6,17 @@
 package problem
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"strings"
 	"time"
 
 	"github.com/arbiter/arbiter/shared/checker"
+	"github.com/arbiter/arbiter/shared/scan"
 )
 
 // ErrUnknownCase means that a problem has no case of some id.
@@ -231,7 +234,10 @@ func (p *Problem) ReadStatement() (content []byte, format string, err error) {
 	case format == "pdf":
 		content, err = fs.ReadFile(p.Files, p.Statement)
 	default:
-		content, err = p.ReadText(p.Statement)
+		if content, err = fs.ReadFile(p.Files, p.Statement); err == nil {
+			content, err = io.ReadAll(scan.Decode(bytes.NewReader(content)))
+			content = p.Constants.Fill(content)
+		}
 	}
 	return content, format, err
 }

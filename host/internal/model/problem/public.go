@@ -29,7 +29,7 @@ func (p *Problem) PublicFiles() ([]string, error) {
 		return files, err
 	}
 	err = p.Walk(path.Dir(p.Statement), func(file string, _ fs.FileInfo) error {
-		if isStatementPDF(file) || format != "pdf" && isPictureOf(text, file) {
+		if IsStatementPDF(file) || format != "pdf" && isPictureOf(text, file) {
 			files = append(files, file)
 		}
 		return nil
@@ -37,7 +37,27 @@ func (p *Problem) PublicFiles() ([]string, error) {
 	return files, err
 }
 
-func isStatementPDF(file string) bool {
+// OpenPublic opens one of the public files, by its path in the package or from the statement's folder.
+func (p *Problem) OpenPublic(given string) (name string, file fs.File, err error) {
+	public, err := p.PublicFiles()
+	if err != nil {
+		return "", nil, err
+	}
+	i := slices.IndexFunc(public, func(name string) bool { return name == given || name == path.Join(path.Dir(p.Statement), given) })
+	if i < 0 {
+		return "", nil, fs.ErrNotExist
+	}
+	file, err = p.Files.Open(public[i])
+	return public[i], file, err
+}
+
+// IsAttachment reports whether a file is one for contestants to download.
+func (p *Problem) IsAttachment(file string) bool {
+	return slices.ContainsFunc(p.Attachments, func(name string) bool { return file == name || strings.HasPrefix(file, name+"/") })
+}
+
+// IsStatementPDF tells a statement from the pictures beside it.
+func IsStatementPDF(file string) bool {
 	return strings.HasPrefix(path.Base(file), "problem.") && path.Ext(file) == ".pdf"
 }
 

@@ -10,8 +10,12 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 	"time"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
 // A Scoring is a way to rank teams.
@@ -46,6 +50,19 @@ const (
 	Rejected                    // may still earn some points
 	Accepted
 )
+
+// OutcomeOf returns what a verdict means. No verdict is "".
+func OutcomeOf(verdict result.Verdict) Outcome {
+	switch verdict {
+	case "", result.JE:
+		return Pending
+	case result.CE:
+		return CompileError
+	case result.AC:
+		return Accepted
+	}
+	return Rejected
+}
 
 // A Try is one submission of a team to a problem.
 type Try struct {
@@ -87,8 +104,9 @@ func Rank(rules Rules, teams, problems []string, tries []Try) []Row {
 		rows[i] = rules.row(team, cells)
 	}
 
+	names := collationKeys(teams)
 	slices.SortFunc(rows, func(a, b Row) int {
-		return cmp.Or(rules.compare(a, b), compareNames(a.Team, b.Team))
+		return cmp.Or(rules.compare(a, b), cmp.Compare(names[a.Team], names[b.Team]), cmp.Compare(a.Team, b.Team))
 	})
 	for i := range rows {
 		rows[i].Rank = i + 1
@@ -125,11 +143,12 @@ func (r Rules) compare(a, b Row) int {
 	return cmp.Or(
 		cmp.Compare(b.Solved, a.Solved),
 		cmp.Compare(a.Penalty, b.Penalty),
-		cmp.Compare(a.lastSolveMinute(), b.lastSolveMinute()),
+		cmp.Compare(a.LastSolveMinute(), b.LastSolveMinute()),
 	)
 }
 
-func (row Row) lastSolveMinute() int {
+// LastSolveMinute is 0 if the team has solved nothing.
+func (row Row) LastSolveMinute() int {
 	last := 0
 	for _, cell := range row.Problems {
 		if cell.Solved {
@@ -139,6 +158,12 @@ func (row Row) lastSolveMinute() int {
 	return last
 }
 
-func compareNames(a, b string) int {
-	return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
+// collationKeys order names as a reader would: Émile before Zoe, and Team 2 before Team 10.
+func collationKeys(names []string) map[string]string {
+	collator, keys := collate.New(language.English, collate.Numeric), make(map[string]string, len(names))
+	var buffer collate.Buffer
+	for _, name := range names {
+		keys[name] = string(collator.KeyFromString(&buffer, name))
+	}
+	return keys
 }

@@ -2,6 +2,7 @@ package standings
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -141,5 +142,16 @@ func TestRank(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestTiedTeamsAreCollated(t *testing.T) {
+	want := []string{"adam", "Émile", "Team 2", "Team 10", "Zoe"}
+	var got []string
+	for _, row := range Rank(Rules{Scoring: ICPC}, []string{"Zoe", "Team 10", "Émile", "Team 2", "adam"}, nil, nil) {
+		got = append(got, row.Team)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

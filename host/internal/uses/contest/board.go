@@ -44,7 +44,7 @@ type Try struct {
 	File   string
 	Minute int
 	Late   bool           // it came after the end, and does not count
-	Result *result.Result // redacted for contestants; nil until it is judged
+	Result *result.Result // redacted for contestants; nil until it is judged; the same pointer on each board
 }
 
 func (c *contest) board() *Board {
@@ -79,8 +79,26 @@ func (c *contest) board() *Board {
 		}
 	}
 	b.Warnings = append(b.Warnings, c.upgradeWarnings(timeline)...)
-	b.Rows = standings.Rank(rules, c.teams, labels, ranked)
+	if c.config.Freeze > 0 {
+		b.Warnings = append(b.Warnings, Remark{File: configFile, Reason: "freeze holds only in a live contest; this ranking shows every result"})
+	}
+	b.Rows = standings.Rank(rules, c.rankedTeams(), labels, ranked)
 	return b
+}
+
+// rankedTeams are those with a folder, and those that are only listed.
+func (c *contest) rankedTeams() []string {
+	teams, hasFolder := slices.Clone(c.teams), map[string]bool{}
+	for _, folder := range c.teams {
+		name, _ := TeamName(folder)
+		hasFolder[name] = true
+	}
+	for _, name := range c.config.Teams {
+		if !hasFolder[name] {
+			teams = append(teams, name)
+		}
+	}
+	return teams
 }
 
 func (c *contest) ignoredFiles() []Remark {
@@ -102,22 +120,17 @@ func (t timedTry) forRanking() standings.Try {
 	if !t.isJudged() {
 		return ranked
 	}
-	ranked.Score = *t.Result.Score
-	switch {
-	case t.Result.Accepted:
-		ranked.Outcome = standings.Accepted
-	case t.Result.Verdict == result.CE:
-		ranked.Outcome = standings.CompileError
-	default:
-		ranked.Outcome = standings.Rejected
-	}
+	ranked.Outcome, ranked.Score = standings.OutcomeOf(t.Result.Verdict), *t.Result.Score
 	return ranked
 }
 
 func (t timedTry) forTeams(rules standings.Rules) Try {
 	shown := Try{File: t.File, Minute: int(t.elapsed / time.Minute), Late: rules.IsLate(t.elapsed)}
 	if t.hasCurrentResult() {
-		shown.Result = new(t.problem.Redact(*t.Result))
+		if t.redacted == nil {
+			t.redacted = new(t.problem.Redact(*t.Result))
+		}
+		shown.Result = t.redacted
 	}
 	return shown
 }

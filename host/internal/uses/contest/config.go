@@ -6,13 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/arbiter/arbiter/host/internal/base/yamlfile"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/standings"
 	"github.com/arbiter/arbiter/host/internal/parts/catalog"
 )
@@ -26,6 +24,37 @@ type config struct {
 	Start          startTime   `yaml:"start"`
 	Duration       duration    `yaml:"duration"`
 	Problems       problemList `yaml:"problems"`
+	Freeze         freeze      `yaml:"freeze"`
+	Teams          teamList    `yaml:"teams"`
+	Languages      []string    `yaml:"languages"`
+}
+
+// Settings are what contest.yaml says.
+type Settings struct {
+	Name      string
+	Rules     standings.Rules
+	Start     time.Time     // may be zero
+	Freeze    time.Duration // how long before the end; may be 0
+	Teams     []string
+	Languages []string // codes; empty if all are allowed
+	Problems  []ProblemRef
+}
+
+// A ProblemRef gives a label to the problem that has a name or a path.
+type ProblemRef struct{ Label, Ref string }
+
+// ReadSettings reads the contest.yaml of the folder dir, which must be absolute.
+func ReadSettings(j *judge.Judge, dir string) (Settings, error) {
+	c, err := readConfig(dir)
+	if err != nil {
+		return Settings{}, err
+	}
+	err = c.resolveLanguages(j)
+	s := Settings{Name: c.Name, Rules: c.rules(), Start: c.Start.Time, Freeze: time.Duration(c.Freeze), Teams: c.Teams, Languages: c.Languages}
+	for _, p := range c.Problems {
+		s.Problems = append(s.Problems, ProblemRef{p.label, p.ref})
+	}
+	return s, err
 }
 
 func readConfig(dir string) (*config, error) {
@@ -43,6 +72,8 @@ func readConfig(dir string) (*config, error) {
 		return nil, fmt.Errorf("%s: scoring %q is not icpc or points", configFile, scoring)
 	case c.PenaltyMinutes < 0:
 		return nil, fmt.Errorf("%s: penalty_minutes is negative", configFile)
+	case duration(c.Freeze) > c.Duration:
+		return nil, fmt.Errorf("%s: freeze is how long before the end the scoreboard stops, so it needs a duration that is no shorter", configFile)
 	case len(c.Problems) == 0:
 		return nil, fmt.Errorf("%s: it lists no problems, such as problems: {A: findtour}", configFile)
 	}
@@ -55,82 +86,20 @@ func readConfig(dir string) (*config, error) {
 	return c, nil
 }
 
+// resolveLanguages turns names such as C++ into codes.
+func (c *config) resolveLanguages(j *judge.Judge) (err error) {
+	for i, name := range c.Languages {
+		if c.Languages[i], err = j.LanguageOf(judge.Submission{Language: name}); err != nil {
+			return fmt.Errorf("%s: languages: %w", configFile, err)
+		}
+	}
+	return nil
+}
+
 func (c *config) rules() standings.Rules {
 	return standings.Rules{
 		Scoring:        standings.Scoring(strings.ToLower(c.Scoring)),
 		PenaltyMinutes: c.PenaltyMinutes,
 		Duration:       time.Duration(c.Duration),
 	}
-}
-
-// A problemList keeps the order in which the problems are written.
-type problemList []*contestProblem
-
-func (list *problemList) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind != yaml.MappingNode {
-		return fmt.Errorf("line %d: problems must map labels to problems, such as {A: findtour}", node.Line)
-	}
-	for i := 0; i < len(node.Content); i += 2 {
-		label, ref := node.Content[i], node.Content[i+1]
-		if ref.Kind == yaml.AliasNode {
-			ref = ref.Alias
-		}
-		switch {
-		case label.Value == "" || strings.ContainsAny(label.Value, `@/\`):
-			return fmt.Errorf("line %d: the label %q cannot be the start of a file's name", label.Line, label.Value)
-		case list.find(label.Value) != nil:
-			return fmt.Errorf("line %d: the label %q is used twice", label.Line, label.Value)
-		case ref.Value == "":
-			return fmt.Errorf("line %d: the label %q needs a problem's name or path", label.Line, label.Value)
-		}
-		*list = append(*list, &contestProblem{label: label.Value, ref: ref.Value})
-	}
-	return nil
-}
-
-// find returns the problem with this label, or nil. It ignores case, as teams and some file systems do.
-func (list problemList) find(label string) *contestProblem {
-	for _, p := range list {
-		if strings.EqualFold(p.label, label) {
-			return p
-		}
-	}
-	return nil
-}
-
-// A startTime without a zone is local time.
-type startTime struct{ time.Time }
-
-var startLayouts = []string{
-	time.RFC3339,
-	"2006-01-02T15:04:05Z0700",
-	"2006-01-02T15:04Z07:00",
-	"2006-01-02T15:04:05",
-	"2006-01-02T15:04",
-}
-
-func (s *startTime) UnmarshalYAML(node *yaml.Node) error {
-	// A space may stand for the T, and another before the zone.
-	text := strings.Replace(node.Value, " ", "T", 1)
-	text = strings.ReplaceAll(text, " ", "")
-	for _, layout := range startLayouts {
-		if parsed, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			s.Time = parsed
-			return nil
-		}
-	}
-	return fmt.Errorf("line %d: start %q is not a time such as 2027-03-01T10:00:00Z", node.Line, node.Value)
-}
-
-// A duration is written as 5h, or as 5:00:00 like the contest APIs do.
-type duration time.Duration
-
-func (d *duration) UnmarshalYAML(node *yaml.Node) error {
-	clockForm := regexp.MustCompile(`^(\d+):(\d\d):(\d\d)$`)
-	parsed, err := time.ParseDuration(clockForm.ReplaceAllString(node.Value, "${1}h${2}m${3}s"))
-	if err != nil || parsed <= 0 {
-		return fmt.Errorf("line %d: duration %q is not a length of time such as 5h or 90m", node.Line, node.Value)
-	}
-	*d = duration(parsed)
-	return nil
 }

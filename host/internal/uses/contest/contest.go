@@ -50,6 +50,10 @@ func Run(ctx context.Context, j *judge.Judge, dir string, options Options) error
 		return err
 	}
 
+	if err := c.config.resolveLanguages(j); err != nil {
+		return err
+	}
+
 	defer c.releaseProblems()
 	if err := c.loadProblems(); err != nil {
 		return err

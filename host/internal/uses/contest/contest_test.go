@@ -224,7 +224,7 @@ func TestADamagedCopyIsNeverJudged(t *testing.T) {
 		c := &contest{dir: dir, judge: openJudge(t), config: config, store: store}
 		testenv.Must(t, c.loadProblems())
 		defer c.releaseProblems()
-		_, err = c.scan()
+		err = c.scan()
 		testenv.Must(t, errors.Join(err, store.close()))
 
 		testenv.Write(t, dir, testenv.Files{copyPath: "4"})

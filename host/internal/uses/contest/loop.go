@@ -15,6 +15,11 @@ import (
 
 const (
 	scanInterval = 300 * time.Millisecond
+	// maxBehind is how many snapshots may wait to be stored.
+	maxBehind = 1000
+	// publishShare keeps a watch from spending more than about a twentieth of its time on the board.
+	publishShare    = 20
+	maxPublishPause = 5 * time.Second
 	// retryInterval is how long a watch leaves a transient judge error before it tries again.
 	retryInterval = time.Minute
 )
@@ -26,7 +31,7 @@ type judgement struct {
 	err    error
 }
 
-// loop owns all state. Only the judging itself happens in other goroutines.
+// loop owns all state. Only judging, and looking at the folder, happen in other goroutines.
 func (c *contest) loop(ctx context.Context) error {
 	var workers sync.WaitGroup
 	defer workers.Wait()
@@ -35,12 +40,16 @@ func (c *contest) loop(ctx context.Context) error {
 
 	maxRunning := runtime.GOMAXPROCS(0)
 	judgements := make(chan judgement, maxRunning) // so that no worker blocks after the loop has ended
+	if err := c.scan(); err != nil {
+		return err
+	}
 	var ticks <-chan time.Time
+	var nextBoard time.Time
+	snapshots := make(chan snapshot, maxBehind)
 	if c.options.Watch {
 		ticks = time.Tick(scanInterval)
-	}
-	if _, err := c.scan(); err != nil {
-		return err
+		first := snapshot{teams: c.teams, files: c.files}
+		workers.Go(func() { c.watch(ctx, first, snapshots) })
 	}
 
 	queue := c.dueTries()
@@ -72,25 +81,32 @@ func (c *contest) loop(ctx context.Context) error {
 			if err := c.record(done); err != nil && ctx.Err() == nil {
 				return err
 			}
-		case <-ticks:
-			folderChanged, err := c.scan()
-			if err != nil {
+		case s := <-snapshots:
+			if err := c.keep(s); err != nil {
 				return err
 			}
+			queue, boardChanged = c.dueTries(), true
+		case <-ticks:
 			queue = c.dueTries()
-			if boardChanged || folderChanged {
+			if began := time.Now(); boardChanged && began.After(nextBoard) {
 				if err := c.options.Publish(c.board()); err != nil {
 					return err
 				}
-				boardChanged = false
+				boardChanged, nextBoard = false, began.Add(min(publishShare*time.Since(began), maxPublishPause))
 			}
 		case <-ctx.Done():
 		}
 	}
-	if c.options.Watch {
-		return nil // that is how watching ends
+	if !c.options.Watch {
+		return ctx.Err()
 	}
-	return ctx.Err()
+	// That is how watching ends. What has been seen is judged by the next run.
+	for len(snapshots) > 0 {
+		if err := c.keep(<-snapshots); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // dueTries returns the tries that should be judged now, in order.
@@ -125,6 +141,7 @@ func (c *contest) judgeTry(ctx context.Context, t timedTry, source []byte) judge
 		done.result, done.err = c.judge.CheckOn(ctx, t.problem.Problem, request)
 	} else {
 		submission := judge.Submission{ID: t.path(), Filename: t.File, Source: source, Explain: true}
+		submission.Language, _ = c.judge.LanguageAmong(c.config.Languages, submission) // if there is none, running says so
 		done.result, done.err = c.judge.RunOn(ctx, t.problem.Problem, submission)
 	}
 	return done
@@ -140,7 +157,7 @@ func (c *contest) record(done judgement) error {
 	}
 	t.running = false
 	t.judgedAt = time.Now()
-	t.Result = &done.result
+	t.Result, t.redacted = &done.result, nil
 	t.stamp = t.problem.stamp
 	return c.store.save(t.try)
 }

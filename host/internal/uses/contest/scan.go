@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,22 +48,54 @@ func newFileInfo(team string, info fs.FileInfo) fileInfo {
 // A scannedFile is what the scans have learnt of a file since it last changed.
 type scannedFile struct {
 	fileInfo
-	read       bool  // its content is in the store, unless it is ignored
+	read       bool  // its content has been taken, unless it is ignored
 	whyIgnored error // nil for a submission
 }
 
-// scan stores the work that is in the folder now, and reports whether anything changed.
-func (c *contest) scan() (changed bool, err error) {
-	teams, listed, err := listSubmissions(filepath.Join(c.dir, submissionsDir))
-	if err != nil {
-		return false, err
+// A snapshot is the folder of submissions at one moment. It is never changed.
+type snapshot struct {
+	teams   []string
+	files   map[string]*scannedFile // by TEAM/FILE
+	fresh   []freshFile             // what has been read since the last snapshot
+	changed bool
+	err     error
+}
+
+type freshFile struct {
+	fileInfo
+	content []byte
+}
+
+// scan stores the work that is in the folder now.
+func (c *contest) scan() error { return c.keep(c.look(snapshot{teams: c.teams, files: c.files})) }
+
+// watch sends each change of the folder until ctx ends. It only reads, so
+// neither a slow disk nor a large board makes it miss a file's content.
+func (c *contest) watch(ctx context.Context, last snapshot, changes chan<- snapshot) {
+	for ticks := time.Tick(scanInterval); last.err == nil; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		if last = c.look(last); last.changed || last.err != nil {
+			select {
+			case changes <- last:
+			case <-ctx.Done():
+			}
+		}
 	}
-	changed = len(listed) < len(c.files) || !slices.Equal(teams, c.teams)
-	for path, file := range listed {
+}
+
+// look reads the files that are new since the last snapshot. It uses nothing of c that changes.
+func (c *contest) look(last snapshot) (now snapshot) {
+	now.teams, now.files, now.err = listSubmissions(filepath.Join(c.dir, submissionsDir))
+	now.changed = len(now.files) < len(last.files) || !slices.Equal(now.teams, last.teams)
+	for path, file := range now.files {
 		if file.whyIgnored != nil {
 			continue
 		}
-		previous := c.files[path]
+		previous := last.files[path]
 		isUnchanged := previous != nil && previous.fileInfo == file.fileInfo
 		if isUnchanged {
 			*file = *previous
@@ -72,14 +105,27 @@ func (c *contest) scan() (changed bool, err error) {
 		if file.read || mayBeUnfinished {
 			continue
 		}
-		if err := c.storeFile(file); err != nil {
-			return false, err
+		content, whyIgnored := c.readSubmission(file.fileInfo)
+		file.read, file.whyIgnored, now.changed = true, whyIgnored, true
+		if whyIgnored == nil {
+			now.fresh = append(now.fresh, freshFile{file.fileInfo, content})
 		}
-		changed = true
 	}
-	c.teams = teams
-	c.files = listed
-	return changed, nil
+	return now
+}
+
+// keep makes a try of each fresh file.
+func (c *contest) keep(s snapshot) error {
+	if s.err != nil {
+		return s.err
+	}
+	for _, file := range s.fresh {
+		if err := c.store.add(file.fileInfo, file.content, c.options.Watch); err != nil {
+			return err
+		}
+	}
+	c.teams, c.files = s.teams, s.files
+	return nil
 }
 
 // listSubmissions returns the teams under root, and their files by TEAM/FILE. It reads no file.
@@ -119,17 +165,6 @@ func isBackup(name string) bool {
 	return strings.HasSuffix(name, "~") || slices.Contains(extensions, path.Ext(name))
 }
 
-// storeFile fails only if the store does.
-func (c *contest) storeFile(file *scannedFile) error {
-	file.read = true
-	content, whyIgnored := c.readSubmission(file.fileInfo)
-	if whyIgnored != nil {
-		file.whyIgnored = whyIgnored
-		return nil
-	}
-	return c.store.add(file.fileInfo, content, c.options.Watch)
-}
-
 // readSubmission returns a file's content, or why the file is no submission.
 // Teams read that reason on the scoreboard.
 func (c *contest) readSubmission(file fileInfo) ([]byte, error) {
@@ -153,7 +188,7 @@ func (c *contest) readSubmission(file fileInfo) ([]byte, error) {
 		return nil, err
 	}
 	// Any other error, such as a broken languages file, is the jury's, and judging the try will report it.
-	_, err = c.judge.LanguageOf(judge.Submission{Filename: file.name, Source: source})
+	_, err = c.judge.LanguageAmong(c.config.Languages, judge.Submission{Filename: file.name, Source: source})
 	if errors.Is(err, judge.ErrUnknownLanguage) {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
@@ -42,5 +43,39 @@ func TestABrokenLanguagesFileIsTheJurysFault(t *testing.T) {
 	}}))
 	if len(board.Ignored) > 0 || len(board.Pending) != 1 || !strings.Contains(board.Pending[0].Reason, "languages.yaml") {
 		t.Errorf("not judged: %v; pending: %v", board.Ignored, board.Pending)
+	}
+}
+
+func TestWatchLosesNoTryWhileTheBoardIsWritten(t *testing.T) {
+	dir := testenv.Folder(t, three)
+	hasWritten := false
+	watchUntil(t, dir, func(b *Board) bool {
+		for i := 0; i < 3 && !hasWritten; i++ { // all of it happens within one call of Publish
+			testenv.Write(t, dir, work(testenv.Files{"a/A.txt": strings.Repeat("4", i+1)}))
+			time.Sleep(5 * scanInterval)
+		}
+		hasWritten = true
+		return len(b.Rows) == 1 && b.Rows[0].Problems[0].Tries == 3
+	})
+}
+
+func TestKeysOfALiveContest(t *testing.T) {
+	config := testenv.Files{"contest.yaml": "problems: {A: ./p, B: findtour}\nteams: [Idle, Zoé]\nlanguages: [C++]\nduration: 2h\nfreeze: 1h"}
+	finished := run(t, testenv.Folder(t, three, config, work(testenv.Files{"Zoe\u0301/A.txt": "3", "Zoe\u0301/B.py": ""})), Options{})
+	finished.expect(t, 1, "1 Zoe\u0301 1 0 1; 2 Idle 0 0 0")
+	if len(finished.Ignored) != 1 || !strings.Contains(finished.Ignored[0].Reason, "only cpp") || len(finished.Warnings) != 1 {
+		t.Errorf("not judged: %v; warnings: %v", finished.Ignored, finished.Warnings)
+	}
+
+	for line, want := range map[string]string{
+		"teams: [a, a]": "listed twice", "teams: a": "a list of names", "teams: [a: b]": "quote", "teams: ['']": "1 to 100",
+		"freeze: 1h": "needs a duration", "freeze: 60": "freeze \"60\"", "languages: [cobol]": "cobol",
+	} {
+		t.Run(line, func(t *testing.T) {
+			_, err := ReadSettings(openJudge(t), testenv.Folder(t, testenv.Files{"contest.yaml": "problems: {A: findtour}\n" + line}))
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }

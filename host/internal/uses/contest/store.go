@@ -39,6 +39,7 @@ type try struct {
 	// The rest is of this process alone.
 	running  bool
 	judgedAt time.Time
+	redacted *result.Result
 }
 
 func (t *try) path() string { return t.Team + "/" + t.File }
@@ -171,8 +172,14 @@ func (s *store) save(t *try) error {
 }
 
 // ReplaceFile writes a file so that a reader, or a crash, finds either the old content or the new.
-func ReplaceFile(path string, content []byte) error {
-	file, err := os.Create(path + ".new")
+func ReplaceFile(path string, content []byte) error { return replaceFile(path, content, 0o666) }
+
+// ReplacePrivateFile is ReplaceFile for what only its owner may read.
+func ReplacePrivateFile(path string, content []byte) error { return replaceFile(path, content, 0o600) }
+
+func replaceFile(path string, content []byte, mode os.FileMode) error {
+	os.Remove(path + ".new") // one that a crash left would keep its mode
+	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

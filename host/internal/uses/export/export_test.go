@@ -101,9 +101,9 @@ func TestAPackageIsConverted(t *testing.T) {
 			},
 		},
 		{
-			name:  "2025-09 keeps Markdown that has a table",
-			files: []testenv.Files{current, {"statement/problem.en.md": "| a | b |\n"}},
-			want:  testenv.Files{"statement/problem.en.md": "| a | b |\n"},
+			name:  "2025-09 keeps Markdown that TeX would lose a picture of",
+			files: []testenv.Files{current, {"statement/problem.en.md": "![a](b.svg)\n"}},
+			want:  testenv.Files{"statement/problem.en.md": "![a](b.svg)\n"},
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -164,15 +164,25 @@ func TestMarkdownToTeX(t *testing.T) {
 		{"a heading", "## Input", `\section*{Input}`},
 		{"spans", "**a** *b* `c_d`", `\textbf{a} \emph{b} \texttt{c\_d}`},
 		{"mathematics stays", "$a_i^2$ is 5% of $", `$a_i^2$ is 5\% of \$`},
-		{"a list", "- a\n  b\n- c\nend", "\\begin{itemize}\n\\item a\n  b\n\\item c\n\\end{itemize}\nend"},
+		{"a list", "- a\n  b\n* c\n\nend", "\\begin{itemize}\n\\item a\nb\n\\end{itemize}\n\n\\begin{itemize}\n\\item c\n\\end{itemize}\n\nend"},
+		{"a numbered list", "1. **a _b_**", "\\begin{enumerate}\n\\item \\textbf{a \\emph{b}}\n\\end{enumerate}"},
+		{"escapes", `\$5 and \$6 \* &lt;`, `\$5 and \$6 * \textless{}`},
+		{"a formula over lines", "$$\na_1 * b_1\n$$", "$$\na_1 * b_1\n$$"},
+		{"a table", "|a|b|\n|-|-:|\n|$n$|2|", "\\begin{tabular}{lr}\na & b \\\\ \\hline\n$n$ & 2 \\tabularnewline\n\\end{tabular}"},
+		{"a picture", "![a](b_1.png)", `\includegraphics[width=0.6\textwidth]{b_1.png}`},
 		{"code stays", "```\n# a_b\n```", "\\begin{verbatim}\n# a_b\n\\end{verbatim}"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := toTeX(test.markdown); got != test.want+"\n" {
+			if got, lost := toTeX([]byte(test.markdown)); got != test.want+"\n" || lost != "" {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
 	}
+	t.Run("what is left out is named", func(t *testing.T) {
+		if _, lost := toTeX([]byte("![a](b.svg)")); lost != "the picture b.svg" {
+			t.Errorf("got %q", lost)
+		}
+	})
 }
 
 func TestIgnoredFilesAreLeftOut(t *testing.T) {

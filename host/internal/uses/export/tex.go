@@ -1,31 +1,43 @@
 package export
 
 import (
+	"bytes"
+	"cmp"
+	"io"
 	"io/fs"
 	"os"
 	"regexp"
 	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/arbiter/arbiter/host/internal/base/markdown"
+	"github.com/arbiter/arbiter/shared/scan"
 )
 
 // statementsToTeX replaces Markdown statements, which neither the legacy format nor BAPCtools has.
 func (e *exporter) statementsToTeX() error {
 	names, _ := fs.Glob(os.DirFS(e.dir), "*statement/problem*.md")
 	for _, name := range names {
-		markdown, err := os.ReadFile(e.path(name))
+		source, err := os.ReadFile(e.path(name))
 		if err != nil {
 			return err
 		}
-		if hasPicturesOrTables(markdown) {
+		source, _ = io.ReadAll(scan.Decode(bytes.NewReader(source))) // memory cannot fail
+		body, lost := toTeX(source)
+		if lost != "" {
 			if !e.Legacy {
-				continue // 2025-09 allows Markdown, and TeX would lose too much
+				continue // 2025-09 allows Markdown
 			}
-			e.Warn("the tables and pictures of " + name + " are written to TeX as plain text")
+			e.Warn(name + " has " + lost + ", which its TeX leaves out")
 		}
 		title := "" // in 2025-09 it then comes from problem.yaml, in the statement's language
 		if e.Legacy {
 			title = escapeTeX(e.problem.Title)
 		}
-		tex := `\problemname{` + title + "}\n\n" + toTeX(string(markdown))
+		tex := `\problemname{` + title + "}\n\n" + body
 		if err := e.write(strings.TrimSuffix(name, ".md")+".tex", tex, 0o644); err != nil {
 			return err
 		}
@@ -36,72 +48,118 @@ func (e *exporter) statementsToTeX() error {
 	return nil
 }
 
-func hasPicturesOrTables(markdown []byte) bool {
-	return regexp.MustCompile(`(?m)!\[|^\|`).Match(markdown)
+// A texWriter turns the tree of a Markdown document into TeX.
+type texWriter struct {
+	source []byte
+	// lost says what TeX has no form for, if anything.
+	lost string
 }
 
-// toTeX converts headings, bullet lists, code, emphasis and mathematics. All else stays text.
-func toTeX(markdown string) string {
-	var tex strings.Builder
-	inCode, inList := false, false
-	for line := range strings.Lines(markdown + "\n\n") {
-		line = strings.TrimRight(line, "\r\n")
-		item, isItem := strings.CutPrefix(line, "- ")
-		continuesList := isItem || strings.HasPrefix(line, " ")
-		if inList && !continuesList {
-			tex.WriteString("\\end{itemize}\n")
-			inList = false
-		}
-		switch {
-		case strings.HasPrefix(line, "```"):
-			line = `\begin{verbatim}`
-			if inCode {
-				line = `\end{verbatim}`
-			}
-			inCode = !inCode
-		case inCode: // stays as it is
-		case strings.HasPrefix(line, "#"):
-			line = `\section*{` + inlineTeX(strings.TrimLeft(line, "# ")) + "}"
-		case isItem:
-			line = `\item ` + inlineTeX(item)
-			if !inList {
-				line = "\\begin{itemize}\n" + line
-				inList = true
-			}
-		default:
-			line = inlineTeX(line)
-		}
-		tex.WriteString(line + "\n")
+func toTeX(source []byte) (tex, lost string) {
+	w := &texWriter{source: source}
+	tex = w.children(markdown.Parse(source), "\n\n") + "\n"
+	return tex, w.lost
+}
+
+func (w *texWriter) children(parent ast.Node, separator string) string {
+	var parts []string
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		parts = append(parts, w.node(child))
 	}
-	return strings.TrimRight(tex.String(), "\n") + "\n"
+	return strings.Join(parts, separator)
 }
 
-// inlineSpans are the patterns that a line of Markdown is cut into. The first that matches wins.
-var inlineSpans = []string{
-	`\$\$?[^$]+\$\$?`, // mathematics
-	"`[^`]+`",         // code
-	`\*\*[^*]+\*\*`,   // bold
-	`\*[^* ][^*]*\*`,  // emphasis
-	"[^$`*]+",         // plain text
-	".",               // a marker without its partner
-}
-
-func inlineTeX(line string) string {
-	span := regexp.MustCompile(strings.Join(inlineSpans, "|"))
-	return span.ReplaceAllStringFunc(line, func(part string) string {
-		switch {
-		case len(part) == 1: // text, even if it is a marker
-		case part[0] == '$':
-			return part
-		case part[0] == '`':
-			return `\texttt{` + escapeTeX(strings.Trim(part, "`")) + "}"
-		case strings.HasPrefix(part, "**"):
-			return `\textbf{` + escapeTeX(strings.Trim(part, "*")) + "}"
-		case part[0] == '*':
-			return `\emph{` + escapeTeX(strings.Trim(part, "*")) + "}"
+func (w *texWriter) node(node ast.Node) string {
+	if node.Type() == ast.TypeInline {
+		return w.inline(node)
+	}
+	switch n := node.(type) {
+	case *ast.Heading:
+		if n.Level > 2 {
+			return `\subsection*{` + w.children(n, "") + "}"
 		}
-		return escapeTeX(part)
-	})
+		return `\section*{` + w.children(n, "") + "}"
+	case *ast.List:
+		if n.IsOrdered() {
+			return environment("enumerate", "", w.children(n, "\n"))
+		}
+		return environment("itemize", "", w.children(n, "\n"))
+	case *ast.ListItem:
+		return `\item ` + w.children(n, "\n\n")
+	case *ast.Blockquote:
+		return environment("quote", "", w.children(n, "\n\n"))
+	case *ast.CodeBlock, *ast.FencedCodeBlock:
+		return environment("verbatim", "", strings.TrimRight(string(n.Lines().Value(w.source)), "\r\n"))
+	case *ast.ThematicBreak:
+		return `\noindent\hrulefill`
+	case *ast.HTMLBlock:
+		w.lost = "HTML"
+		return ""
+	case *tables.Table:
+		return environment("tabular", "{"+columns(n)+"}", w.children(n, "\n"))
+	case *tables.TableHeader:
+		return w.children(n, " & ") + ` \\ \hline`
+	case *tables.TableRow:
+		return w.children(n, " & ") + ` \tabularnewline`
+	}
+	return w.children(node, "")
+}
+
+func (w *texWriter) inline(node ast.Node) string {
+	switch n := node.(type) {
+	case *markdown.Formula:
+		return n.Delimiter + n.TeX + n.Delimiter
+	case *ast.Text:
+		return w.text(n)
+	case *ast.CodeSpan:
+		return `\texttt{` + w.children(n, "") + "}"
+	case *ast.Emphasis:
+		if n.Level == 2 {
+			return `\textbf{` + w.children(n, "") + "}"
+		}
+		return `\emph{` + w.children(n, "") + "}"
+	case *ast.Link:
+		return w.children(n, "") + ` (\texttt{` + escapeTeX(string(n.Destination)) + "})"
+	case *ast.AutoLink:
+		return `\texttt{` + escapeTeX(string(n.URL(w.source))) + "}"
+	case *ast.Image:
+		if includable.Match(n.Destination) {
+			return `\includegraphics[width=0.6\textwidth]{` + string(n.Destination) + "}"
+		}
+		w.lost = "the picture " + string(n.Destination)
+	case *ast.RawHTML:
+		w.lost = "HTML"
+	}
+	return w.children(node, "")
+}
+
+// includable matches the pictures that pdflatex reads, under names that need no escaping.
+var includable = regexp.MustCompile(`^[\w./-]+\.(png|jpe?g|pdf)$`)
+
+func (w *texWriter) text(n *ast.Text) string {
+	content := n.Value(w.source)
+	if !n.IsRaw() {
+		content = util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(content)))
+	}
+	switch tex := escapeTeX(string(content)); {
+	case n.HardLineBreak():
+		return tex + "\\newline\n"
+	case n.SoftLineBreak():
+		return tex + "\n"
+	default:
+		return tex
+	}
+}
+
+func environment(name, arguments, content string) string {
+	return `\begin{` + name + "}" + arguments + "\n" + content + "\n\\end{" + name + "}"
+}
+
+func columns(table *tables.Table) (letters string) {
+	for _, alignment := range table.Alignments {
+		letters += cmp.Or(map[tables.Alignment]string{tables.AlignRight: "r", tables.AlignCenter: "c"}[alignment], "l")
+	}
+	return letters
 }
 
 func escapeTeX(text string) string {

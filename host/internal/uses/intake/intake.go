@@ -3,8 +3,12 @@
 package intake
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -16,12 +20,15 @@ import (
 	"github.com/arbiter/arbiter/shared/checker"
 )
 
+// maxFilename is 255 characters of any kind, in bytes.
+const maxFilename = 255 * utf8.UTFMax
+
 // A Refusal says what is wrong with a request, in words for whoever sent it.
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// A Request is a submission as it is handed in. Its Language may be left to its Filename.
+// A Request is a submission as it is handed in. Its Language may be left to its Filename, and its CreatedAt to the clock.
 type Request struct {
 	store.Submission
 	IsProgram bool
@@ -43,7 +50,7 @@ type Intake struct {
 // before, it stores nothing, and returns one with the first submission's id.
 func (in *Intake) Submit(ctx context.Context, r Request) (_ store.Submission, isNew bool, err error) {
 	s := r.Submission
-	s.CreatedAt = time.Now().UTC().Truncate(time.Millisecond) // as it is stored
+	s.CreatedAt = cmp.Or(s.CreatedAt, time.Now()).UTC().Truncate(time.Millisecond) // as it is stored
 	if s.Problem == "" && !s.HasInput {
 		return s, false, Refusal("a submission needs a problem, unless it is a program with an input")
 	}
@@ -103,6 +110,8 @@ func (in *Intake) validateProgram(s *store.Submission, p *judge.Problem) error {
 		return Refusal("a program runs on every case, so case has no meaning")
 	case s.Filename == "" && s.Language == "":
 		return Refusal("a source needs filename or language")
+	case len(s.Filename) > maxFilename || !utf8.ValidString(s.Filename) || strings.ContainsRune(s.Filename, 0):
+		return Refusal("the file's name is too long, or is not UTF-8")
 	case in.NoPrograms != nil:
 		return Refusal(in.NoPrograms.Error())
 	case s.SamplesOnly:
@@ -142,4 +151,10 @@ func (in *Intake) currentDigest(ctx context.Context, name string) (string, error
 	}
 	defer p.Release()
 	return p.Digest()
+}
+
+// IsRefusal reports whether err is the fault of whoever sent a request, and may be told to them.
+func IsRefusal(err error) bool {
+	_, isRefusal := errors.AsType[Refusal](err)
+	return isRefusal || errors.Is(err, judge.ErrBadRequest) || errors.Is(err, judge.ErrUnknownCase) || errors.Is(err, judge.ErrUnknownLanguage)
 }

@@ -1,4 +1,4 @@
-// Package scaffold writes the starting point of a new checker or problem.
+// Package scaffold writes the starting point of a new checker, problem or contest.
 //
 // Each function checks the name, makes the folder, and copies a tree of embedded
 // templates into it, with the name and a fresh UUID filled in. A checker or an
@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -28,6 +29,18 @@ func Problem(dir string) error { return makeProblem("templates/problem", dir) }
 
 // InteractiveProblem is [Problem] for a package with its own interactor, in Python.
 func InteractiveProblem(dir string) error { return makeProblem("templates/interactive", dir) }
+
+// Contest makes the folder dir with a contest.yaml, and a first problem of its own.
+func Contest(dir string) error {
+	if err := copyTemplates("templates/contest", dir); err != nil {
+		return err
+	}
+	problems := filepath.Join(dir, "problems")
+	if err := errors.Join(os.Mkdir(problems, 0o755), os.Rename(filepath.Join(dir, "gitignore"), filepath.Join(dir, ".gitignore"))); err != nil {
+		return err
+	}
+	return Problem(filepath.Join(problems, "addition"))
+}
 
 func makeProblem(root, dir string) error {
 	name := filepath.Base(dir)
@@ -46,7 +59,7 @@ func copyTemplates(root, dir string) error {
 	if err != nil {
 		return err
 	}
-	placeholders := strings.NewReplacer("{{name}}", filepath.Base(dir), "{{uuid}}", uuid.NewString())
+	placeholders := strings.NewReplacer("{{name}}", filepath.Base(dir), "{{title}}", strconv.Quote(filepath.Base(dir)), "{{uuid}}", uuid.NewString())
 	return fs.WalkDir(templates, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err

@@ -21,6 +21,7 @@ const (
 type changes struct {
 	mu       sync.Mutex
 	watchers map[string]map[chan struct{}]bool
+	onAny    func(id string) // may be nil
 	// outbox holds the ids that other processes must hear of. It is nil on SQLite.
 	outbox chan string
 }
@@ -47,6 +48,13 @@ func (s *Store) Watch(id string) (changed <-chan struct{}, stop func()) {
 	}
 }
 
+// WatchAll is Watch for every submission, and for one watcher. changed must not wait.
+func (s *Store) WatchAll(changed func(id string)) {
+	s.changes.mu.Lock()
+	defer s.changes.mu.Unlock()
+	s.changes.onAny = changed
+}
+
 func (c *changes) announce(ids ...string) {
 	c.wake(ids)
 	for _, id := range ids {
@@ -61,6 +69,9 @@ func (c *changes) wake(ids []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, id := range ids {
+		if c.onAny != nil {
+			c.onAny(id)
+		}
 		for woken := range c.watchers[id] {
 			select {
 			case woken <- struct{}{}:

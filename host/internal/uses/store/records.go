@@ -70,11 +70,45 @@ func (s *Store) Record(ctx context.Context, id string) (_ Record, err error) {
 	if len(rounds) == 0 {
 		return Record{}, ErrNotFound
 	}
-	record := rounds[0]
-	for _, later := range rounds[1:] {
-		record.Rounds = append(record.Rounds, later.Rounds...)
+	return joinRounds(rounds)[0], nil
+}
+
+// joinRounds takes records of one round each, by submission and then by round.
+func joinRounds(rounds []Record) (records []Record) {
+	for _, round := range rounds {
+		if last := len(records) - 1; last >= 0 && records[last].ID == round.ID {
+			records[last].Rounds = append(records[last].Rounds, round.Rounds...)
+		} else {
+			records = append(records, round)
+		}
 	}
-	return record, nil
+	return records
+}
+
+// EachRecord visits every submission with all of its rounds, the oldest first.
+func (s *Store) EachRecord(ctx context.Context, visit func(Record)) (err error) {
+	defer wrap(&err, "read all submissions")
+	const batch = 500
+	var last int64
+	if err := s.db.QueryRowContext(ctx, `SELECT coalesce(max(seq), 0) FROM submissions`).Scan(&last); err != nil {
+		return err
+	}
+	for after := int64(0); after < last; after += batch {
+		rounds, err := queryAll(ctx, s.db, scanRecord, selectRecords+bySubmission+`AND s.seq > $1 AND s.seq <= $2 ORDER BY s.seq, j.round`, after, after+batch)
+		if err != nil {
+			return err
+		}
+		for _, record := range joinRounds(rounds) {
+			visit(record)
+		}
+	}
+	return nil
+}
+
+// Unfinished returns the ids of the submissions that have an open round.
+func (s *Store) Unfinished(ctx context.Context) (_ []string, err error) {
+	defer wrap(&err, "list unfinished submissions")
+	return queryAll(ctx, s.db, scanString, `SELECT submission_id FROM judgings WHERE status <> 'done' AND round > 0`)
 }
 
 // A Filter chooses submissions. A field that is empty stands for all.

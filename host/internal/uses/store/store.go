@@ -7,7 +7,8 @@
 // afterwards. Processes that share PostgreSQL also record heartbeats, from which
 // each learns who else is alive and which problems they have. Whoever follows a
 // submission is woken at each change to it, from any process (changes.go).
-// Uploaded problems lie here too (packages.go).
+// Uploaded problems lie here too (packages.go), and so do a live contest
+// (contest.go) and the site's sign-ins (sessions.go).
 //
 // The database handle is private. A job queue that keeps its tables in the same
 // database gets a driver from [NewDriver], and commits with the store through

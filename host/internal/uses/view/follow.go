@@ -78,6 +78,27 @@ func (v Viewer) Follow(ctx context.Context, id string, send func(event any) erro
 	}
 }
 
+// Peek returns a submission as it stands, and the cases that it has finished so far.
+func (v Viewer) Peek(ctx context.Context, record store.Record) (Submission, []result.TestResult, error) {
+	shown := v.Describe(ctx, record)
+	if shown.Status != store.Running {
+		return shown, nil, nil
+	}
+	finished, err := v.Store.CaseResults(ctx, record.ID, record.Latest().Round, 0)
+	cases := make([]result.TestResult, len(finished))
+	for i, c := range finished {
+		cases[i] = v.caseOf(c)
+	}
+	return shown, cases, err
+}
+
+func (v Viewer) caseOf(c store.CaseResult) result.TestResult {
+	if !v.IsJury {
+		c.Result.Result = c.Result.Redact(func(string) bool { return c.IsOpen })
+	}
+	return c.Result
+}
+
 // A follower knows what one client has been told.
 type follower struct {
 	Viewer
@@ -111,10 +132,7 @@ func (f *follower) news(ctx context.Context) (events []any, err error) {
 	}
 	cases, err := f.Store.CaseResults(ctx, f.id, f.round, f.cases)
 	for _, c := range cases {
-		if !f.IsJury {
-			c.Result.Result = c.Result.Redact(func(string) bool { return c.IsOpen })
-		}
-		events, f.cases = append(events, CaseEvent{c.Number, c.Result}), c.Number
+		events, f.cases = append(events, CaseEvent{c.Number, f.caseOf(c)}), c.Number
 	}
 	return events, err
 }

@@ -1,0 +1,97 @@
+// Package throttle bounds how often each of many callers may do something.
+package throttle
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"maps"
+	"net"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// maxIdle is how many callers are remembered before those with a full allowance are forgotten.
+const maxIdle = 10_000
+
+// A Limit gives each key a burst, which grows back by one at each interval. It is safe for concurrent use.
+type Limit struct {
+	Burst    int
+	Interval time.Duration
+
+	mu       sync.Mutex
+	limiters map[string]*rate.Limiter
+	pruneAt  int
+}
+
+// Allow takes one of a key's allowance, if any is left.
+func (l *Limit) Allow(key string) bool { return l.of(key).Allow() }
+
+func (l *Limit) of(key string) *rate.Limiter {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.limiters == nil {
+		l.limiters = map[string]*rate.Limiter{}
+	}
+	if len(l.limiters) > max(l.pruneAt, maxIdle) {
+		maps.DeleteFunc(l.limiters, func(_ string, limiter *rate.Limiter) bool { return limiter.Tokens() >= float64(l.Burst) })
+		l.pruneAt = 2 * len(l.limiters)
+	}
+	if l.limiters[key] == nil {
+		l.limiters[key] = rate.NewLimiter(rate.Every(l.Interval), l.Burst)
+	}
+	return l.limiters[key]
+}
+
+// Why a secret is not accepted.
+var (
+	ErrWrong        = errors.New("the password or token is wrong")
+	ErrTooManyTries = errors.New("too many wrong tries have come from this machine; wait a moment")
+)
+
+// maxDelay is how long a try may wait for its turn.
+const maxDelay = 2 * time.Second
+
+// A Gate compares secrets, and slows guessing without locking anyone out. After ten wrong tries from one
+// machine at one account, that machine's tries at that account take turns, five a second, and a right one still passes.
+type Gate struct{ failures, turns Limit }
+
+// NewGate returns a gate that has seen no try.
+func NewGate() *Gate {
+	return &Gate{failures: Limit{Burst: 10, Interval: 5 * time.Second}, turns: Limit{Burst: 1, Interval: 200 * time.Millisecond}}
+}
+
+// Check returns the index of the secret that was given. An empty secret matches nothing.
+func (g *Gate) Check(ctx context.Context, remoteAddress, account, given string, secrets ...string) (int, error) {
+	machine, _, _ := net.SplitHostPort(remoteAddress)
+	key := machine + " " + account
+	isSuspect := g.failures.of(key).Tokens() < 1
+	if isSuspect {
+		ctx, cancel := context.WithTimeout(ctx, maxDelay)
+		defer cancel()
+		if g.turns.of(key).Wait(ctx) != nil {
+			return -1, ErrTooManyTries
+		}
+	}
+	for i, secret := range secrets {
+		if Matches(given, secret) {
+			return i, nil
+		}
+	}
+	if !g.failures.Allow(key) {
+		return -1, ErrTooManyTries
+	}
+	return -1, ErrWrong
+}
+
+// Matches compares digests, so that its time says nothing of the secret, not even its length.
+func Matches(given, secret string) bool {
+	if given == "" || secret == "" {
+		return false
+	}
+	givenDigest, secretDigest := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(secret))
+	return subtle.ConstantTimeCompare(givenDigest[:], secretDigest[:]) == 1
+}

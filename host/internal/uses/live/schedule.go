@@ -1,0 +1,165 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/uses/intake"
+)
+
+const maxDuration = 366 * 24 * time.Hour
+
+// A Schedule is a contest's times. Its JSON is stored.
+type Schedule struct {
+	Start    time.Time     `json:"start,omitzero"` // zero until the jury sets it
+	Duration time.Duration `json:"duration_ns"`
+	Freeze   time.Duration `json:"freeze_ns"` // how long before the end; 0 for none
+	Thaw     time.Time     `json:"thaw,omitzero"`
+}
+
+// End is zero while the start is.
+func (s Schedule) End() time.Time {
+	if s.Start.IsZero() {
+		return time.Time{}
+	}
+	return s.Start.Add(s.Duration)
+}
+
+// A State holds the time of each step that a contest has taken, and zero for the others. The steps are those of CLICS.
+type State struct {
+	Started, Frozen, Ended, Thawed time.Time
+	Finalized                      time.Time // it has ended, and every submission has a verdict
+	EndOfUpdates                   time.Time // and none of them is hidden
+}
+
+// IsRunning reports whether teams may submit.
+func (s State) IsRunning() bool { return !s.Started.IsZero() && s.Ended.IsZero() }
+
+// IsFrozen reports whether the scoreboard hides results.
+func (s State) IsFrozen() bool { return !s.Frozen.IsZero() && s.Thawed.IsZero() }
+
+func (s Schedule) stateAt(now time.Time, isAllJudged bool, lastJudged time.Time) State {
+	once := func(step time.Time) time.Time {
+		if step.IsZero() || now.Before(step) {
+			return time.Time{}
+		}
+		return step
+	}
+	state := State{Started: once(s.Start), Ended: once(s.End())}
+	if s.Freeze > 0 && !s.Start.IsZero() {
+		state.Frozen = once(s.End().Add(-min(s.Freeze, s.Duration)))
+	}
+	if state.Ended.IsZero() {
+		return state
+	}
+	if !state.Frozen.IsZero() {
+		state.Thawed = once(s.Thaw)
+	}
+	// CLICS wants each step to be later than the one before.
+	if isAllJudged && state.IsFrozen() { // when the last verdict came would tell of it
+		state.Finalized = state.Ended.Add(time.Millisecond)
+	} else if isAllJudged {
+		state.Finalized = later(state.Ended, lastJudged).Add(time.Millisecond)
+		state.EndOfUpdates = later(state.Finalized, state.Thawed).Add(time.Millisecond)
+	}
+	return state
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// storedContest is the contest's row in the database.
+type storedContest struct {
+	Name     string   `json:"name"`
+	Dir      string   `json:"dir"`
+	Stated   Schedule `json:"stated"` // by contest.yaml, when it was last read
+	Schedule Schedule `json:"schedule"`
+}
+
+func (c *Contest) statedSchedule() Schedule {
+	return Schedule{Start: c.Settings.Start.UTC(), Duration: c.Settings.Rules.Duration, Freeze: c.Settings.Freeze}
+}
+
+// loadSchedule keeps each time that the jury has moved, unless contest.yaml has changed that time since.
+func (c *Contest) loadSchedule(ctx context.Context) error {
+	stated := c.statedSchedule()
+	if stated.Duration == 0 {
+		return errors.New("contest.yaml: a live contest needs a duration, such as duration: 2h")
+	}
+	text, err := c.store.ContestState(ctx)
+	if err != nil {
+		return err
+	} else if text == "" {
+		return c.saveSchedule(ctx, stated)
+	}
+	var stored storedContest
+	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+		return fmt.Errorf("the contest in the database is damaged: %w", err)
+	}
+	if stored.Name != c.Settings.Name && stored.Dir != c.Dir {
+		return fmt.Errorf("this database holds another contest, %q of %s; give each its own --data or --database", stored.Name, stored.Dir)
+	}
+	schedule := stored.Schedule
+	if !stated.Start.Equal(stored.Stated.Start) {
+		schedule.Start = stated.Start
+	}
+	if stated.Duration != stored.Stated.Duration {
+		schedule.Duration = stated.Duration
+	}
+	schedule.Freeze = stated.Freeze
+	return c.saveSchedule(ctx, schedule)
+}
+
+func (c *Contest) saveSchedule(ctx context.Context, s Schedule) error {
+	s.Start, s.Thaw = s.Start.UTC().Truncate(time.Millisecond), s.Thaw.UTC().Truncate(time.Millisecond)
+	if s.Start.IsZero() || s.Thaw.Before(s.End()) { // the contest goes on, and must be thawed again
+		s.Thaw = time.Time{}
+	}
+	text, err := json.Marshal(storedContest{Name: c.Settings.Name, Dir: c.Dir, Stated: c.statedSchedule(), Schedule: s})
+	if err == nil {
+		err = c.store.SetContestState(context.WithoutCancel(ctx), string(text))
+	}
+	if err == nil {
+		c.changeForAll(func(m *moment) { m.schedule = s })
+	}
+	return err
+}
+
+// Move sets the start, which may be zero, and the length. Every try's minute is counted anew.
+func (c *Contest) Move(ctx context.Context, start time.Time, duration time.Duration) error {
+	switch {
+	case duration <= 0:
+		return intake.Refusal("the end must be after the start")
+	case duration > maxDuration:
+		return intake.Refusal("a contest lasts a year at most")
+	case !start.IsZero() && (start.Year() < 2000 || start.Year() > 2200):
+		return intake.Refusal("the start must be between the years 2000 and 2200")
+	}
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	schedule := c.View(Viewer{}).Schedule
+	schedule.Start, schedule.Duration = start, duration
+	return c.saveSchedule(ctx, schedule)
+}
+
+// Thaw shows everyone the results of the freeze, from a time that is not before the end.
+func (c *Contest) Thaw(ctx context.Context, at time.Time) error {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	v := c.View(Viewer{})
+	switch {
+	case v.Schedule.Freeze == 0 || !v.State.Thawed.IsZero():
+		return forbidden("the scoreboard is not frozen")
+	case v.Schedule.Start.IsZero() || at.Before(v.Schedule.End()):
+		return forbidden("the scoreboard cannot be thawed before the end")
+	}
+	v.Schedule.Thaw = at
+	return c.saveSchedule(ctx, v.Schedule)
+}

@@ -1,0 +1,153 @@
+package live
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/host/internal/model/standings"
+)
+
+// A View is the contest at one moment, with nothing in reach that its viewer may not see.
+type View struct {
+	Viewer
+	Time     time.Time
+	Schedule Schedule
+	State    State
+	Rules    standings.Rules
+
+	// Tick is later than every change that the view holds, and earlier than all others.
+	Tick Tick
+	// RegimeTick is the last change of the times, teams or problems, after which anything may look different.
+	RegimeTick Tick
+	// OwnTick is the last change of what the viewer sees, but for other teams' submissions.
+	OwnTick Tick
+	// Changed is closed at the next change, whoever may see that.
+	Changed <-chan struct{}
+
+	entries []*Entry
+	moment  moment
+}
+
+// View returns the contest as it is now.
+func (c *Contest) View(viewer Viewer) View {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now()
+	c.keepTime(now)
+	c.isShared = true
+	m := c.now
+	c.now.tick = max(m.tick, Tick(now.UnixNano())) // the time of the last change is not everyone's to know
+	v := View{
+		Viewer: viewer, Time: now, Schedule: m.schedule, State: m.state, Rules: c.Settings.Rules,
+		Tick: c.now.tick, RegimeTick: m.regimeTick, OwnTick: m.commonTick, Changed: c.changed, entries: m.entries, moment: m,
+	}
+	v.Rules.Duration = m.schedule.Duration
+	if viewer.IsJury {
+		v.OwnTick = m.lastChange
+	} else if viewer.Team != "" {
+		v.OwnTick = max(m.commonTick, c.teamTick[viewer.Team])
+	}
+	return v
+}
+
+// Elapsed returns the contest's time at t. Without a start it is 0.
+func (v View) Elapsed(t time.Time) time.Duration {
+	if v.Schedule.Start.IsZero() {
+		return 0
+	}
+	return t.Sub(v.Schedule.Start)
+}
+
+// Teams returns all teams.
+func (v View) Teams() []Team { return v.moment.roster.teams }
+
+// TeamName returns "" for an id that no team has.
+func (v View) TeamName(id string) string { return v.moment.roster.teamNames[id] }
+
+// TeamID returns "" for a name that no team has.
+func (v View) TeamID(name string) string { return v.moment.roster.teamIDs[name] }
+
+// Accounts returns all of them to the jury, and to others their own.
+func (v View) Accounts() []Account {
+	if v.IsJury {
+		return v.moment.roster.accounts
+	}
+	if own, isSignedIn := v.moment.roster.byUsername[v.Username]; isSignedIn {
+		return []Account{own}
+	}
+	return nil
+}
+
+func (v View) seesProblems() bool { return v.IsJury || !v.State.Started.IsZero() }
+
+// Problems returns none before the start, except to the jury.
+func (v View) Problems() []Problem {
+	if !v.seesProblems() {
+		return nil
+	}
+	problems := slices.Clone(v.moment.problems)
+	for i := range problems {
+		if !v.IsJury {
+			problems[i].Fault = nil
+		}
+	}
+	return problems
+}
+
+// Problem finds one of [View.Problems] by its ID or its Name.
+func (v View) Problem(key string) (Problem, bool) {
+	for _, p := range v.moment.problems {
+		if v.seesProblems() && (p.ID == key || p.Name == key) {
+			if !v.IsJury {
+				p.Fault = nil
+			}
+			return p, true
+		}
+	}
+	return Problem{}, false
+}
+
+// Entries yields the submissions that take part, and those that have been deleted since the start of this process.
+func (v View) Entries() iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		if !v.seesProblems() {
+			return
+		}
+		for _, e := range v.entries {
+			isListed := v.TeamName(e.Team) != "" && slices.ContainsFunc(v.moment.problems, func(p Problem) bool { return p.Name == e.Problem })
+			if isListed && !yield(v.redact(e)) {
+				return
+			}
+		}
+	}
+}
+
+// Owns reports whether the viewer may see a team's sources and questions.
+func (v Viewer) Owns(team string) bool { return v.IsJury || team != "" && team == v.Team }
+
+// hides reports whether the freeze keeps an entry's verdict from other teams. It goes by when that was received.
+func (s State) hides(e *Entry) bool { return s.IsFrozen() && !e.Time.Before(s.Frozen) }
+
+func (v View) redact(entry *Entry) Entry {
+	e := *entry
+	if v.IsJury {
+		return e
+	}
+	e.MostRuns = 0
+	if !v.Owns(e.Team) {
+		e.Filename = ""
+	}
+	switch {
+	case !v.Owns(e.Team) && !e.IsDeleted && v.State.hides(entry):
+		e.Judgement, e.Changed = nil, e.Added
+	case e.Judgement == nil || e.Judgement.Verdict == result.JE:
+		e.Judgement = nil
+	default:
+		outline := *e.Judgement
+		outline.Runs = nil
+		e.Judgement = &outline
+	}
+	return e
+}

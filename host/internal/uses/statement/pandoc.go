@@ -1,0 +1,60 @@
+package statement
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/arbiter/arbiter/shared/checker"
+)
+
+// A macro that calls itself would take all time and memory.
+const (
+	maxTime = 20 * time.Second
+	maxHeap = "-M512m"
+	maxHTML = 8 << 20
+)
+
+// ErrNoPandoc means that this machine cannot typeset statements.
+var ErrNoPandoc = errors.New("pandoc is not installed, so formulas are plain text and TeX is shown as it is written")
+
+// macros are the commands that the package format, BAPCtools and Polygon give a statement.
+//
+//go:embed macros.tex
+var macros string
+
+// Check returns why statements cannot be typeset here, or nil.
+func Check(ctx context.Context) error {
+	_, err := convert(ctx, []byte("$n$"), "md")
+	return err
+}
+
+func convert(ctx context.Context, source []byte, format string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
+	reader, input := "gfm+tex_math_dollars", io.Reader(bytes.NewReader(source))
+	if format == "tex" {
+		reader, input = "latex", io.MultiReader(strings.NewReader(macros), input)
+	}
+	// Under --sandbox, a statement can make pandoc read no file.
+	cmd := exec.CommandContext(ctx, "pandoc", "+RTS", maxHeap, "-RTS",
+		"--sandbox", "--from", reader, "--to", "html", "--mathml", "--no-highlight", "--wrap", "none")
+	var complaint strings.Builder
+	cmd.Stdin, cmd.Stderr = input, &complaint
+	converted, err := cmd.Output()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", ErrNoPandoc
+	case err != nil:
+		return "", fmt.Errorf("pandoc, which must be 2.15 or later, failed (%w): %s", err, checker.Printable(complaint.String(), 500))
+	case len(converted) > maxHTML:
+		return "", errors.New("the statement's HTML is larger than 8 MiB")
+	}
+	return string(converted), nil
+}

@@ -1,0 +1,93 @@
+// Package statement turns a problem's statement into HTML that is safe to put in a page.
+//
+// pandoc converts Markdown and TeX, with formulas as MathML (pandoc.go). Without it,
+// Markdown gets plain formulas, and TeX is shown as it is written. Either way the addresses
+// of pictures are made to lead to the package's public files, and the HTML is sanitised (html.go).
+package statement
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"html"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/arbiter/arbiter/host/internal/base/markdown"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+)
+
+// A Statement is what a page shows of a problem. All of it is empty if the package has nothing.
+type Statement struct {
+	HTML        string
+	PDF         string   // a public file
+	Attachments []string // public files
+	// Fault says why HTML is plainer than it should be. It is for the jury.
+	Fault error
+}
+
+// A Renderer keeps the latest statement of each problem. Its zero value is ready, and it is safe for concurrent use.
+type Renderer struct{ latest sync.Map }
+
+type rendering struct {
+	of     [sha256.Size]byte
+	result func() Statement
+}
+
+// Render returns the statement of p. A public file's address is its path after filesURL.
+func (r *Renderer) Render(p *problem.Problem, filesURL string) (Statement, error) {
+	source, format, err := p.ReadStatement()
+	if err != nil {
+		return Statement{}, err
+	}
+	public, err := p.PublicFiles()
+	if err != nil {
+		return Statement{}, err
+	}
+	files := publicFiles{names: public, folder: path.Dir(p.Statement), url: filesURL}
+	if format == "pdf" {
+		source = nil
+	}
+	fresh := &rendering{of: sha256.Sum256(fmt.Appendf(nil, "%s %q %s", format, files, source))}
+	fresh.result = sync.OnceValue(func() Statement { return render(source, format, files) })
+	stored, _ := r.latest.LoadOrStore(filesURL, fresh)
+	current := stored.(*rendering)
+	if current.of != fresh.of {
+		r.latest.Store(filesURL, fresh)
+		current = fresh
+	}
+	statement := current.result()
+	for _, name := range public {
+		if p.IsAttachment(name) {
+			statement.Attachments = append(statement.Attachments, name)
+		}
+	}
+	if format == "pdf" {
+		statement.PDF = p.Statement
+	} else if i := slices.IndexFunc(public, problem.IsStatementPDF); i >= 0 {
+		statement.PDF = public[i]
+	}
+	return statement, nil
+}
+
+// render takes no request's context, since all who wait share its result.
+func render(source []byte, format string, files publicFiles) Statement {
+	if len(source) == 0 {
+		return Statement{}
+	}
+	converted, fault := convert(context.Background(), source, format)
+	if fault != nil {
+		converted = withoutPandoc(source, format)
+	}
+	return Statement{HTML: sanitise(files.link(converted)), Fault: fault}
+}
+
+func withoutPandoc(source []byte, format string) string {
+	if format == "md" {
+		if converted, err := markdown.ToHTML(source); err == nil {
+			return converted
+		}
+	}
+	return "<pre>" + html.EscapeString(string(source)) + "</pre>"
+}

@@ -1,0 +1,86 @@
+package statement
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/arbiter/arbiter/host/internal/model/problem"
+	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
+)
+
+func rendered(t *testing.T, r *Renderer, file, text string) Statement {
+	t.Helper()
+	dir := testenv.Folder(t, testenv.Files{
+		"statement/" + file: text, "statement/a b.png": "", "statement/fig.jpg": "", "statement/plot.pdf": "", "attachments/tool.py": "",
+	})
+	p := problem.New("p", "", problem.Tree{Files: os.DirFS(dir), Dir: dir})
+	p.Statement, p.Attachments = "statement/"+file, []string{"attachments"}
+	s, err := r.Render(p, "/files/")
+	testenv.Must(t, err)
+	return s
+}
+
+func expectParts(t *testing.T, s Statement, wanted, unwanted []string) {
+	t.Helper()
+	for _, part := range wanted {
+		if !strings.Contains(s.HTML, part) {
+			t.Errorf("%q is missing (%v) in %s", part, s.Fault, s.HTML)
+		}
+	}
+	for _, part := range unwanted {
+		if strings.Contains(s.HTML, part) {
+			t.Errorf("%q is in %s", part, s.HTML)
+		}
+	}
+}
+
+func TestWithPandoc(t *testing.T) {
+	testenv.Need(t, "pandoc")
+	secret := filepath.Join(testenv.Folder(t, testenv.Files{"secret.tex": "swordfish"}), "secret.tex")
+	var r Renderer // one for all, so that a changed statement is seen to replace the last
+	for name, test := range map[string]struct {
+		file, text       string
+		wanted, unwanted []string
+	}{
+		"Markdown": {
+			"problem.md", "# Input\n$n \\le 10^9$ costs \\$5 or \\$6. ![x](a%20b.png) [tool](../attachments/tool.py)",
+			[]string{"<h2", "<msup><mn>10</mn><mn>9</mn></msup>", "$5 or $6", `src="/files/statement/a%20b.png"`, `href="/files/attachments/tool.py"`},
+			[]string{`\le`, "<h1"},
+		},
+		"markup that would run": {
+			"problem.md", "<script>alert(1)</script>\n\n<img src=x onerror=alert(1)> [a](javascript:alert(1)) <b>kept</b> <form><math href=javascript:alert(1)>",
+			[]string{"<b>kept</b>"}, []string{"alert", "<form"},
+		},
+		"the package format's TeX": {
+			"problem.tex", `\problemname{Title}\illustration{0.3}{fig}{By me}\section*{Input} $\frac{a}{b}$ \includegraphics{plot}`,
+			[]string{`src="/files/statement/fig.jpg"`, "By me", ">Input</h2>", "<mfrac>", `href="/files/statement/plot.pdf"`}, []string{"Title"},
+		},
+		"Polygon's TeX": {
+			"problem.tex", "\\begin{problem}{Title}{stdin}{stdout}{1 s}{256 MB}\nPrint \\t{YES}.\n\\InputFile\nOne line.\n\\end{problem}",
+			[]string{"<code>YES</code>", ">Input</h2>", "One line."}, []string{"stdin"},
+		},
+		"a file of the server": {"problem.tex", `before \input{` + secret + `}`, []string{"before"}, []string{"swordfish"}},
+		"broken TeX":           {"problem.tex", `\begin{itemize} <b>`, []string{`<pre>\begin{itemize} &lt;b&gt;`}, nil},
+	} {
+		t.Run(name, func(t *testing.T) { expectParts(t, rendered(t, &r, test.file, test.text), test.wanted, test.unwanted) })
+	}
+}
+
+func TestWithoutPandoc(t *testing.T) {
+	t.Setenv("PATH", "")
+	s := rendered(t, &Renderer{}, "problem.md", "$n \\le 10^9$ ![x](fig.jpg)")
+	expectParts(t, s, []string{"n ≤ 10⁹", `src="/files/statement/fig.jpg"`}, nil)
+	if !errors.Is(s.Fault, ErrNoPandoc) || !errors.Is(Check(t.Context()), ErrNoPandoc) {
+		t.Errorf("the fault is %v", s.Fault)
+	}
+}
+
+func TestAPDFAndAttachments(t *testing.T) {
+	s := rendered(t, &Renderer{}, "problem.pdf", "%PDF")
+	if s.HTML != "" || s.PDF != "statement/problem.pdf" || strings.Join(s.Attachments, " ") != "attachments/tool.py" {
+		t.Errorf("got %+v", s)
+	}
+}
