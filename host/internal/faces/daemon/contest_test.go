@@ -182,7 +182,7 @@ func TestAProgramCannotReadTheAccounts(t *testing.T) {
 
 func TestWhatIsAmissIsReportedAtTheStart(t *testing.T) {
 	t.Parallel()
-	languages := testenv.Folder(t, testenv.Files{"l.yaml": "cobol: {name: COBOL, extensions: [.cob], run: no-such-cobol}"})
+	languages := testenv.Folder(t, testenv.Files{"l.yaml": "cobol: {name: COBOL, extensions: [.cob], run: [no-such-cobol]}"})
 	c := startCup(t, testenv.Files{"contest.yaml": "duration: 1h\nlanguages: [cobol]\nproblems: {A: ./missing, Б: findtour}"}, "--languages", languages+"/l.yaml")
 	jury := c.signIn("admin")
 	for _, want := range []string{"COBOL has no toolchain", "missing"} {

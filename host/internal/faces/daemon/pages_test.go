@@ -94,7 +94,7 @@ func TestPracticeInABrowser(t *testing.T) {
 		b.fill("source", "print(1, flush=True); input(); print('"+injected+"')")
 		b.press("Submit")
 		b.shows(">1\n<more\n>"+injected, "dialogue")
-		b.leave("history.back()")
+		b.run("history.back()")
 		b.shows(">shown, not run", "")
 		b.press("Submissions")
 		b.shows("30/100", "submissions")
