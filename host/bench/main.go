@@ -3,13 +3,14 @@
 // Command bench measures arbiter beside a static C checker that is spawned once
 // for each verdict, and exits with 1 if a bar is missed. It needs Linux and gcc.
 //
-//	go run ./host/bench [batch] [large] [growth] [runner] [compile] [dialogue] [stress] [packages] [service] [backend]
+//	go run ./host/bench [batch] [large] [growth] [runner] [compile] [dialogue] [stress] [packages] [service] [backend] [live]
 package main
 
 import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,10 +43,13 @@ type part struct {
 var parts = []part{
 	{"batch", (*bench).batch}, {"large", (*bench).large}, {"growth", (*bench).growth}, {"runner", (*bench).runner},
 	{"compile", (*bench).compile}, {"dialogue", (*bench).dialogue}, {"stress", (*bench).stress}, {"packages", (*bench).packages}, {"service", (*bench).service},
-	{"backend", (*bench).backend},
+	{"backend", (*bench).backend}, {"live", (*bench).live},
 }
 
 func main() {
+	if dir := os.Getenv(serveVariable); dir != "" {
+		log.Fatal(serveFiles(dir))
+	}
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -55,6 +55,9 @@ var (
 // maxDelay is how long a try may wait for its turn.
 const maxDelay = 2 * time.Second
 
+// unguessable is the length from which a right secret passes even if a flood has taken every turn.
+const unguessable = 14
+
 // A Gate compares secrets, and slows guessing without locking anyone out. After ten wrong tries from one
 // machine at one account, that machine's tries at that account take turns, five a second, and a right one still passes.
 type Gate struct{ failures, turns Limit }
@@ -64,27 +67,25 @@ func NewGate() *Gate {
 	return &Gate{failures: Limit{Burst: 10, Interval: 5 * time.Second}, turns: Limit{Burst: 1, Interval: 200 * time.Millisecond}}
 }
 
-// Check returns the index of the secret that was given. An empty secret matches nothing.
-func (g *Gate) Check(ctx context.Context, remoteAddress, account, given string, secrets ...string) (int, error) {
+// Check returns nil if one of the secrets was given. An empty secret matches nothing.
+func (g *Gate) Check(ctx context.Context, remoteAddress, account, given string, secrets ...string) error {
 	machine, _, _ := net.SplitHostPort(remoteAddress)
 	key := machine + " " + account
-	isSuspect := g.failures.of(key).Tokens() < 1
-	if isSuspect {
+	hasTurn := true
+	if isSuspect := g.failures.of(key).Tokens() < 1; isSuspect {
 		ctx, cancel := context.WithTimeout(ctx, maxDelay)
 		defer cancel()
-		if g.turns.of(key).Wait(ctx) != nil {
-			return -1, ErrTooManyTries
-		}
+		hasTurn = g.turns.of(key).Wait(ctx) == nil
 	}
-	for i, secret := range secrets {
-		if Matches(given, secret) {
-			return i, nil
+	for _, secret := range secrets {
+		if Matches(given, secret) && (hasTurn || len(secret) >= unguessable) {
+			return nil
 		}
 	}
 	if !g.failures.Allow(key) {
-		return -1, ErrTooManyTries
+		return ErrTooManyTries
 	}
-	return -1, ErrWrong
+	return ErrWrong
 }
 
 // Matches compares digests, so that its time says nothing of the secret, not even its length.

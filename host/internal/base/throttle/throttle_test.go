@@ -23,7 +23,7 @@ func TestGuessingIsSlowedAndLocksNobodyOut(t *testing.T) {
 		g := NewGate()
 		try := func(address, account, given string) (time.Duration, error) {
 			began := time.Now()
-			_, err := g.Check(t.Context(), address, account, given, "", "right")
+			err := g.Check(t.Context(), address, account, given, "", "right", "long and right")
 			return time.Since(began), err
 		}
 		for i := range 12 {
@@ -34,6 +34,15 @@ func TestGuessingIsSlowedAndLocksNobodyOut(t *testing.T) {
 		if waited, err := try("192.0.2.1:2", "a", "right"); waited == 0 || err != nil {
 			t.Errorf("the same machine waited %v: %v", waited, err)
 		}
+		for range 20 {
+			go try("192.0.2.1:1", "a", "flood") //nolint:errcheck // it only takes the turns
+		}
+		synctest.Wait()
+		_, short := try("192.0.2.1:2", "a", "right")
+		if _, long := try("192.0.2.1:2", "a", "long and right"); short == nil || long != nil {
+			t.Errorf("in a flood: %v, %v", short, long)
+		}
+		time.Sleep(maxDelay)
 		for address, account := range map[string]string{"192.0.2.2:1": "a", "192.0.2.1:1": "b"} {
 			if waited, err := try(address, account, "right"); waited > 0 || err != nil {
 				t.Errorf("%s at %s waited %v: %v", address, account, waited, err)

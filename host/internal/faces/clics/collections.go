@@ -39,13 +39,14 @@ var collections = []collection{
 	{name: "awards", properties: "id citation team_ids", list: awards},
 }
 
-func (c collection) objects(s *server, v live.View) []object {
+// objects may leave out those whose id is not the wanted one, if one is.
+func (c collection) objects(s *server, v live.View, wanted string) []object {
 	if c.list != nil {
 		return append([]object{}, c.list(s, v)...)
 	}
 	all := []object{}
 	for e := range v.Entries() {
-		if !e.IsDeleted {
+		if !e.IsDeleted && (wanted == "" || strings.HasPrefix(wanted, e.ID)) {
 			all = append(all, c.ofEntry(s, v, e)...)
 		}
 	}
@@ -54,7 +55,7 @@ func (c collection) objects(s *server, v live.View) []object {
 
 // getAll filters by each property that is an id. An empty value stands for null.
 func (c collection) getAll(s *server, call *call) error {
-	objects, query := c.objects(s, call.View), call.r.URL.Query()
+	objects, query := c.objects(s, call.View, ""), call.r.URL.Query()
 	for property := range strings.FieldsSeq(c.properties) {
 		if strings.HasSuffix(property, "_id") && query.Has(property) {
 			objects = slices.DeleteFunc(objects, func(o object) bool { return o[property] != orNull(query.Get(property)) })
@@ -64,7 +65,7 @@ func (c collection) getAll(s *server, call *call) error {
 }
 
 func (c collection) getOne(s *server, call *call) error {
-	for _, o := range c.objects(s, call.View) {
+	for _, o := range c.objects(s, call.View, call.r.PathValue("id")) {
 		if o["id"] == call.r.PathValue("id") {
 			return call.reply(o)
 		}

@@ -46,6 +46,11 @@ func openTab(t *testing.T, width int64) *tab {
 	t.Cleanup(stop)
 	b := &tab{t, ctx, width}
 	b.do(chromedp.EmulateViewport(width, 720))
+	t.Cleanup(func() {
+		if text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("location.href + '\\n' + document.body.innerText")); t.Failed() {
+			t.Log(text)
+		}
+	})
 	return b
 }
 

@@ -45,8 +45,8 @@ func (n *node) announceContest(ctx context.Context, site *web.Site) error {
 		return err
 	}
 	c := site.Contest
-	for _, fault := range c.Unusable {
-		n.Log.Warn("teams cannot use everything", "reason", fault)
+	for _, warning := range c.Warnings {
+		n.Log.Warn(report.Name(warning))
 	}
 	if err := statement.Check(ctx); err != nil {
 		n.Log.Warn("statements are not typeset", logging.Error, err)

@@ -153,6 +153,9 @@ func TestAKilledContestLosesNothing(t *testing.T) {
 		jury, rooks := c.signIn("admin"), c.signIn("team1")
 		jury.post("/jury/teams", "name", "Latecomers")
 		jury.setMinute(10)
+		if r := jury.send("POST /jury/times", "shown=earlier&start="); r.status != http.StatusConflict {
+			t.Errorf("a form that is out of date gets %d", r.status)
+		}
 		rooks.post("/clarifications", "text", "Is it 3?")
 		rooks.handIn("print(4)")
 		id := rooks.handIn("import time; time.sleep(1); print(3)")

@@ -71,6 +71,7 @@ func TestPracticeInABrowser(t *testing.T) {
 		b.fill("language", "python3")
 		b.press("Try on the samples")
 		b.shows("Exception: "+injected, "traceback")
+		b.shows("Expected output", "")
 
 		// An input of one's own, and then cases that come in one by one.
 		b.fill("source", addition)
@@ -80,12 +81,18 @@ func TestPracticeInABrowser(t *testing.T) {
 		b.shows("42", "input")
 		file := testenv.Folder(t, testenv.Files{"a.py": "import time; time.sleep(1.5); print(3)"})
 		b.do(chromedp.SetUploadFiles(chromedp.ID("file"), []string{file + "/a.py"}))
+		b.await("document.getElementById('file').files.length")
 		b.press("Submit")
 		b.fill("source", "typed meanwhile")
 		b.await("document.querySelector('progress') && document.querySelector('.cases li')")
 		b.shows("30/100", "groups")
 		b.shows("Cases that were not run", "")
 		b.await("document.getElementById('source').value === 'typed meanwhile'")
+
+		// A draft outlasts leaving the page.
+		b.do(chromedp.SendKeys(chromedp.ID("source"), "!"))
+		b.open(n.url + "/problems/sums")
+		b.await("document.getElementById('source').value.includes('typed meanwhile')")
 
 		// An interactive problem shows dialogues, and not the sample's input.
 		b.open(n.url + "/problems/guessing")
@@ -97,13 +104,13 @@ func TestPracticeInABrowser(t *testing.T) {
 		b.run("history.back()")
 		b.shows(">shown, not run", "")
 		b.press("Submissions")
-		b.shows("30/100", "submissions")
+		b.shows("on the samples", "submissions")
 	})
 }
 
 func TestAContestInABrowser(t *testing.T) {
 	atBothWidths(t, func(t *testing.T, newTab func() *tab) {
-		config := "name: Spring cup\nduration: 1h\nfreeze: 20m\nteams: [Rooks, Ферзи, 桂馬, Bishops]\nproblems: {A: ./a, B: findtour, C: knighttour, D: checktour, E: knightgame}"
+		config := "name: Spring cup\nduration: 1h\nfreeze: 20m\nteams: [Rooks, Ферзи, Knights, Bishops]\nproblems: {A: ./a, B: findtour, C: knighttour, D: checktour, E: knightgame}"
 		files := under("a", scored)
 		files["contest.yaml"] = config
 		c := startCup(t, files)
@@ -136,7 +143,7 @@ func TestAContestInABrowser(t *testing.T) {
 		team.shows("has not started", "waiting")
 		handIn(jury, addition, "Accepted")
 		jury.press("Jury")
-		jury.fill("name", injected)
+		jury.fill("name", "Pawns & <Co>")
 		jury.press("Add")
 		jury.shows("team5", "jury")
 		jury.press("The passwords")

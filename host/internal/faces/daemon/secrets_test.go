@@ -52,7 +52,8 @@ var doors = map[string]rule{
 	"GET /problems/{problem}/samples/{number}/{part}": onceStarted,
 	"POST /problems/{problem}":                        ifRunning, "POST /problems/{problem}/rejudge": toJury,
 	"GET /submissions": toMembers, "GET /submissions/{id}": toOwner, "GET /submissions/{id}/source": toOwner, "POST /submissions/{id}/rejudge": toJury,
-	"GET /jury": toJury, "GET /jury/passwords": toJury, "GET /jury/ranking.csv": toJury, "GET /jury/sources.zip": toJury,
+	"GET /team/submission/{id}": {}, // it only redirects
+	"GET /jury":                 toJury, "GET /jury/passwords": toJury, "GET /jury/ranking.csv": toJury, "GET /jury/sources.zip": toJury,
 	"POST /jury/times": toJury, "POST /jury/start": toJury, "POST /jury/thaw": toJury,
 	"POST /jury/teams": toJury, "POST /jury/password": toJury, "POST /jury/reload": toJury,
 
@@ -223,8 +224,8 @@ func TestNobodyGetsInWhereTheyDoNotBelong(t *testing.T) {
 	}
 }
 
-// clocks matches what changes with the time alone.
-var clocks = regexp.MustCompile(`data-countdown="\d+">[\d:]+|^\{"time":"[^"]+","contest_time":"[^"]+"|"token":"\d+"`)
+// clocks matches what changes with the time alone, or by chance.
+var clocks = regexp.MustCompile(`data-countdown="\d+">[\d:]+|^\{"time":"[^"]+","contest_time":"[^"]+"|"token":"\d+"|name="key" value="\w+"`)
 
 // A count or a stamp holds no text to search for. So this looks twice, and changes only secrets in between.
 func TestSecretsChangeNothingThatOthersSee(t *testing.T) {

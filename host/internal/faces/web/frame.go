@@ -17,7 +17,6 @@ type frame struct {
 	Who                         string // empty if not signed in
 	IsContest, IsMember, IsJury bool
 	MaySignIn                   bool
-	Team                        string
 	Events, Stamp, BoardStamp   string
 
 	// The rest is for a contest.
@@ -45,8 +44,7 @@ func (s *Site) frameOf(v *visit, w watch) frame {
 		return f
 	}
 	f.Site, f.IsContest, f.MaySignIn, f.IsFrozen = s.Contest.Settings.Name, true, true, v.State.IsFrozen()
-	f.Team, f.BoardStamp = v.TeamName(v.Team), boardStamp(v.View)
-	f.Who = cmp.Or(f.Team, v.Username)
+	f.Who, f.BoardStamp = cmp.Or(v.TeamName(v.Team), v.Username), boardStamp(v.View)
 	switch {
 	case v.Schedule.Start.IsZero():
 		f.Phase = "Not started"

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -16,22 +17,44 @@ const fieldTime = "2006-01-02T15:04:05"
 type juryPage struct {
 	State     live.State
 	Zone      string
-	Problems  []listing
+	Problems  []juryProblem
 	Accounts  []live.Account
-	Unusable  []error
+	Warnings  []string
+	Early     int // submissions before the start
 	Addresses []string
 
 	Start, End, NewTeam string
+	Shown               string // the times that the form began from
 	// Done names what has just succeeded. Fault is shown in the part FaultAt.
 	Done, Fault, FaultAt string
 }
 
+type juryProblem struct {
+	listing
+	StatementFault error
+}
+
+func shownTimes(s live.Schedule) string { return fmt.Sprint(s.Start.UnixMilli(), s.Duration) }
+
+// statementFault also has the statement ready before the teams ask for it.
+func (s *Site) statementFault(v *visit, id string) error {
+	listed, p, err := s.acquire(v, id)
+	if err != nil {
+		return nil // the problem's own fault says so
+	}
+	defer p.Release()
+	rendered, err := s.statements.Render(p.Problem, listed.Address()+"/files/")
+	return cmp.Or(err, rendered.Fault)
+}
+
 func (s *Site) newJuryPage(v *visit) *juryPage {
 	data := &juryPage{
-		State: v.State, Zone: v.Time.Format("MST, -07:00"), Accounts: v.Accounts(), Unusable: s.Contest.Unusable,
+		State: v.State, Zone: v.Time.Format("MST, -07:00"), Accounts: v.Accounts(), Warnings: s.Contest.Warnings, Early: v.CountEarly(), Shown: shownTimes(v.Schedule),
 		Addresses: s.Addresses, Done: v.r.URL.Query().Get("done"),
 	}
-	data.Problems, _, _ = s.listings(v) // those of a contest are in memory
+	for _, p := range v.Problems() {
+		data.Problems = append(data.Problems, juryProblem{listing{Problem: p}, s.statementFault(v, p.ID)})
+	}
 	if !v.Schedule.Start.IsZero() {
 		data.Start, data.End = v.Schedule.Start.Local().Format(fieldTime), v.Schedule.End().Local().Format(fieldTime)
 	}
@@ -82,8 +105,14 @@ func (s *Site) moveTimes(v *visit) error {
 	if err := cmp.Or(startErr, endErr); err != nil {
 		return s.finish(v, "times", err)
 	}
-	duration := v.Schedule.Duration
-	if isEndMoved := !end.IsZero() && !end.Equal(v.Schedule.End()); isEndMoved && !start.IsZero() {
+	duration, isEndMoved := v.Schedule.Duration, !end.IsZero() && !end.Equal(v.Schedule.End())
+	switch shown := v.r.PostFormValue("shown"); {
+	case shown != "" && shown != shownTimes(v.Schedule):
+		v.r.PostForm.Del("start") // so that the form shows the times that hold
+		return s.finish(v, "times", failure{http.StatusConflict, "The times had changed since this page was opened, so nothing was set. These hold now."})
+	case isEndMoved && start.IsZero():
+		return s.finish(v, "times", failure{http.StatusUnprocessableEntity, "An end needs a start."})
+	case isEndMoved:
 		duration = end.Sub(start)
 	}
 	return s.finish(v, "times", s.Contest.Move(v.ctx(), start, duration))
@@ -103,12 +132,12 @@ func (s *Site) reloadProblem(v *visit) error {
 }
 
 func (s *Site) addTeam(v *visit) error {
-	return s.finishAccounts(v, s.Contest.AddTeam(v.r.PostFormValue("name")))
+	return s.finishAccounts(v, s.Contest.AddTeam(v.ctx(), v.r.PostFormValue("name")))
 }
 
 func (s *Site) resetPassword(v *visit) error {
 	username := v.r.PostFormValue("username")
-	err := s.Contest.ResetPassword(username)
+	err := s.Contest.ResetPassword(v.ctx(), username)
 	for _, account := range s.Contest.View(v.Viewer).Accounts() {
 		if err == nil && account.Username == username && username == v.Username { // or they could not read the new one
 			s.sessions.Put(v.ctx(), credentialKey, account.Credential())

@@ -80,6 +80,9 @@ func (s *Site) acquire(v *visit, key string) (listing, *judge.Problem, error) {
 }
 
 func (s *Site) listProblems(v *visit) error {
+	if !s.admits(v, readers) { // release 1 answers / with 200, whoever asks
+		return s.showSignIn(v)
+	}
 	all, broken, err := s.listings(v)
 	if err != nil {
 		return err
@@ -90,7 +93,9 @@ func (s *Site) listProblems(v *visit) error {
 			return err
 		}
 		for i := range all {
-			all[i].IsSolved = slices.ContainsFunc(accepted, func(r store.Record) bool { return r.Problem == all[i].Name && !r.SamplesOnly })
+			all[i].IsSolved = slices.ContainsFunc(accepted, func(r store.Record) bool {
+				return r.Problem == all[i].Name && !r.SamplesOnly && (v.IsJury || !r.CreatedAt.Before(v.State.Started))
+			})
 		}
 	}
 	data := map[string]any{"Problems": all, "Broken": broken, "Start": v.Schedule.Start}

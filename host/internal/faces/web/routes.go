@@ -32,7 +32,7 @@ var commonRoutes = []route{
 	{"POST /sign-in", anyone, (*Site).signIn},
 	{"POST /sign-out", anyone, (*Site).signOut},
 	{"GET /events", readers, (*Site).streamStamps},
-	{"GET /{$}", readers, (*Site).listProblems},
+	{"GET /{$}", anyone, (*Site).listProblems},
 	{"GET /problems/{problem}", readers, (*Site).showProblem},
 	{"GET /problems/{problem}/files/{path...}", readers, (*Site).serveFile},
 	{"GET /problems/{problem}/samples/{number}/{part}", readers, (*Site).serveSample},
@@ -45,6 +45,7 @@ var commonRoutes = []route{
 }
 
 var contestRoutes = []route{
+	{"GET /team/submission/{id}", anyone, (*Site).leadToSubmission},
 	{"GET /scoreboard", readers, (*Site).showScoreboard},
 	{"GET /scoreboard/table", readers, (*Site).serveTable},
 	{"GET /clarifications", readers, (*Site).showClarifications},

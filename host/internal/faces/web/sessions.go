@@ -92,7 +92,7 @@ func (s *Site) signIn(v *visit) error {
 		status := http.StatusUnauthorized
 		form.Fault = "That token is not right."
 		if errors.Is(err, throttle.ErrTooManyTries) {
-			status, form.Fault = http.StatusTooManyRequests, "That is not right, and there have been many wrong tries. Check it, and try again."
+			status, form.Fault = http.StatusTooManyRequests, "Many wrong tries have come from this machine. Check what you typed, and try again."
 		} else if s.Contest != nil {
 			form.Fault = "The username or the password is not right."
 		}
@@ -114,7 +114,7 @@ func (s *Site) checkSecret(v *visit, username, secret string) (credential string
 		return account.Credential(), err
 	}
 	secret = strings.TrimSpace(secret)
-	_, err = s.gate.Check(v.ctx(), v.r.RemoteAddr, "", secret, s.Token, s.AdminToken)
+	err = s.gate.Check(v.ctx(), v.r.RemoteAddr, "", secret, s.Token, s.AdminToken)
 	return credentialOf(secret), err
 }
 

@@ -131,6 +131,7 @@ type submissionPage struct {
 	submissionLine
 	Finished []result.TestResult // while it runs
 	NotRun   int                 // cases that judging did not reach
+	Missed   *sample             // the one that it failed on, if any
 	IsOwned  bool
 	Source   string
 	Input    *string
@@ -172,6 +173,12 @@ func (s *Site) addProblem(v *visit, data *submissionPage, record *store.Record) 
 	if r := data.Result; r != nil && len(r.Tests) > 0 && data.Cases == "" {
 		data.NotRun = max(0, len(p.Cases)-len(r.Tests))
 	}
+	for i, files := range p.Samples {
+		if r := data.Result; r != nil && !r.Accepted && r.Case == files.ID && files.Interaction == "" && !p.SubmitAnswer {
+			parts, _ := showSample(p.Problem, files) // the problem's page tells of a fault
+			data.Missed = &sample{Number: i + 1, Parts: parts}
+		}
+	}
 	if v.user != "" && record.User == v.user {
 		data.Form = s.newForm(v, listed, p)
 		data.Form.Source, data.Form.Language, data.Form.Case = data.Source, record.Language, record.Case
@@ -206,4 +213,9 @@ func (s *Site) rejudgeSubmission(v *visit) error {
 		return err
 	}
 	return v.redirect("/submissions/" + record.ID)
+}
+
+// leadToSubmission serves the address that DOMjudge's client prints.
+func (s *Site) leadToSubmission(v *visit) error {
+	return v.redirect("/submissions/" + url.PathEscape(v.r.PathValue("id")))
 }

@@ -3,7 +3,10 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"path"
@@ -22,6 +25,8 @@ type handInForm struct {
 	Languages  []judge.Language
 	Cases      []string // for an answer, if there is a choice
 	HasSamples bool
+	// Key makes a double click one submission.
+	Key string
 
 	Source, Language, Case, Input string
 	// Fault is shown beside the field FaultAt.
@@ -34,7 +39,7 @@ func (s *Site) newForm(v *visit, listed listing, p *judge.Problem) *handInForm {
 	if !v.isMember {
 		return nil
 	}
-	form := &handInForm{Problem: listed}
+	form := &handInForm{Problem: listed, Key: rand.Text()}
 	if p.SubmitAnswer {
 		for _, c := range p.Cases {
 			form.Cases = append(form.Cases, c.ID)
@@ -84,10 +89,13 @@ func (s *Site) submit(v *visit) error {
 }
 
 func (s *Site) handIn(v *visit, request intake.Request) (store.Submission, error) {
+	s.nameBrowser(v)
+	if key := v.r.PostFormValue("key"); key != "" { // the same form with another content is another submission
+		request.Key = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %#v", key, v.user, request)))
+	}
 	if s.Contest != nil {
 		return s.Contest.Submit(v.ctx(), v.Viewer, "", request)
 	}
-	s.nameBrowser(v)
 	request.User = v.user
 	stored, _, err := s.Intake.Submit(v.ctx(), request)
 	return stored, err
@@ -141,8 +149,14 @@ func (f *handInForm) languageFor(filename string) string {
 	return f.Language
 }
 
-// asText returns what was handed in, for a page.
+// maxTextShown is twice the usual limit on a source.
+const maxTextShown = 256 << 10
+
+// asText returns what was handed in, for a page. It is empty for what is too large, since half of it could be sent again.
 func asText(content []byte) string {
+	if len(content) > maxTextShown {
+		return ""
+	}
 	text, _ := io.ReadAll(scan.Decode(bytes.NewReader(content))) // memory cannot fail
 	return strings.ToValidUTF8(string(text), "\ufffd")
 }

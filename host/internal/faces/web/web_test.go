@@ -72,6 +72,7 @@ func (c *client) expect(status int, text, path string, fields ...string) string 
 func TestWhoSeesWhatInPractice(t *testing.T) {
 	newClient := serve(t, Config{Token: "user", AdminToken: "admin"})
 	author, other, admin := newClient(), newClient(), newClient()
+	author.expect(200, "needs a token", "/")
 	author.expect(401, "my tour", "/problems/knighttour", "source", "my tour")
 	if at := author.expect(200, "needs a token", "/problems/knighttour"); !strings.HasPrefix(at, "/sign-in") {
 		t.Errorf("it ends at %s", at)
@@ -84,6 +85,12 @@ func TestWhoSeesWhatInPractice(t *testing.T) {
 	submission := author.expect(200, "my tour", "/problems/knighttour", "source", "my tour\r\n1")
 	author.expect(200, "my tour\n1", submission+"/source")
 	author.expect(200, submission, "/submissions")
+	send := func(source string) string {
+		return author.expect(200, "", "/problems/knighttour", "source", source, "key", "k")
+	}
+	if first, again, changed := send("1"), send("1"), send("2"); first != again || first == changed {
+		t.Errorf("one form, sent three times, gives %s, %s and %s", first, again, changed)
+	}
 	other.expect(200, "There are none", "/submissions")
 	other.expect(404, "", submission+"/source")
 	other.expect(403, "", submission+"/rejudge", "", "")

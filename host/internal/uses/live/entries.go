@@ -255,10 +255,11 @@ func (c *Contest) put(e *Entry) {
 
 // count keeps what tells whether the contest is final.
 func (c *Contest) count(old, current *Entry) {
-	if old.isUnfinished() {
+	start := c.now.schedule.Start
+	if old.isUnfinished() && !old.Time.Before(start) {
 		c.now.unfinished--
 	}
-	if current.isUnfinished() {
+	if current.isUnfinished() && !current.Time.Before(start) {
 		c.now.unfinished++
 	}
 	if current.Judgement != nil {

@@ -31,7 +31,11 @@ var (
 	ErrTooOften  = errors.New("that is too often; wait a few seconds, and send it again")
 )
 
-func forbidden(why string) error { return fmt.Errorf("%w: %s", ErrForbidden, why) }
+// forbidden is ErrForbidden with its reason.
+type forbidden string
+
+func (f forbidden) Error() string { return string(f) }
+func (forbidden) Unwrap() error   { return ErrForbidden }
 
 // A Tick is the time of a change, in nanoseconds. No two are the same. A counter would tell of the changes between.
 type Tick int64
@@ -40,9 +44,10 @@ type Tick int64
 type Contest struct {
 	Dir      string
 	Settings contest.Settings
-	// Languages are those that teams may use, and Unusable says why any others that were asked for are not among them.
+	// Languages are those that teams may use.
 	Languages []judge.Language
-	Unusable  []error
+	// Warnings tell the jury what was amiss at the start.
+	Warnings []string
 	// OpenedAt is older than every other tick.
 	OpenedAt Tick
 
@@ -55,6 +60,7 @@ type Contest struct {
 	changing sync.Mutex
 	loading  sync.Mutex // the same for problems, which take long
 	reading  sync.Mutex // and for entries
+	stored   storedContest
 	stale    staleEntries
 
 	mu       sync.Mutex
@@ -98,7 +104,8 @@ func Open(ctx context.Context, dir string, db *store.Store, in *intake.Intake) (
 		return nil, err
 	}
 	c.OpenedAt = c.nextTick()
-	for _, step := range []func(context.Context) error{c.loadSchedule, c.chooseLanguages, c.loadAccounts, c.loadClarifications, c.loadEntries} {
+	steps := []func(context.Context) error{c.loadStored, c.loadSchedule, c.chooseLanguages, c.loadAccounts, c.loadClarifications, c.loadEntries, c.noteLabels}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -117,16 +124,16 @@ func (c *Contest) chooseLanguages(context.Context) error {
 			c.Languages = append(c.Languages, l)
 		}
 		if l.Missing != nil && (isListed || len(c.Settings.Languages) == 0) {
-			c.Unusable = append(c.Unusable, fmt.Errorf("%s has no toolchain on this machine: %w", l.Name, l.Missing))
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s has no toolchain on this machine: %v", l.Name, l.Missing))
 		}
 	}
 	if c.intake.NoPrograms != nil {
-		c.Unusable = append(c.Unusable, c.intake.NoPrograms)
+		c.Warnings = append(c.Warnings, c.intake.NoPrograms.Error())
 	}
 	return err
 }
 
-// Reload reads the accounts and the problems again. A problem that is now broken stays as it was.
+// Reload reads the accounts, the list of teams and the problems again. A problem that is now broken stays as it was.
 func (c *Contest) Reload(ctx context.Context) error {
 	c.loadProblems(ctx)
 	return c.loadAccounts(ctx)

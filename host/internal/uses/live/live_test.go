@@ -62,6 +62,8 @@ func TestTheFreezeGoesByTheTimeOfASubmission(t *testing.T) {
 	}
 
 	start := c.View(jury).Schedule.Start
+	testenv.Must(t, c.Move(t.Context(), start, 2*time.Hour)) // a later end does not lift it
+	expectRanking(t, c.View(public), "Queens 1 39 0; Rooks 0 0 1")
 	testenv.Must(t, c.Move(t.Context(), start, 45*time.Minute))
 	if state := c.View(public).State; state.Finalized.IsZero() || !state.EndOfUpdates.IsZero() {
 		t.Errorf("ended and frozen: %+v", state)
@@ -144,10 +146,10 @@ func TestAccounts(t *testing.T) {
 	if diff := cmp.Diff([]live.Team{{ID: "r", Name: "Rooks"}, {ID: "3", Name: "Queens"}}, c.View(public).Teams()); diff != "" {
 		t.Error(diff)
 	}
-	account, err := c.SignIn(t.Context(), "", "team2", "pw")
+	account, err := c.SignIn(t.Context(), "", "Team2", "pw ")
 	testenv.Must(t, err)
 	viewer := c.ViewerOf(account.Credential())
-	testenv.Must(t, c.ResetPassword("team2"))
+	testenv.Must(t, c.ResetPassword(t.Context(), "team2"))
 	if viewer.Team != "r" || c.Holds(viewer) || c.ViewerOf(account.Credential()) != public {
 		t.Errorf("%+v is still signed in after a reset", viewer)
 	}
@@ -155,7 +157,7 @@ func TestAccounts(t *testing.T) {
 	if info, _ := os.Stat(path); info.Mode().Perm() != 0o600 || !strings.Contains(string(text), `"kept"`) || strings.Contains(string(text), `"pw"`) {
 		t.Errorf("%v %s", info.Mode(), text)
 	}
-	if err := c.AddTeam(" Rooks "); !intake.IsRefusal(err) {
+	if err := c.AddTeam(t.Context(), " Rooks "); !intake.IsRefusal(err) {
 		t.Errorf("a name that is taken: %v", err)
 	}
 
@@ -179,7 +181,7 @@ func TestAccounts(t *testing.T) {
 
 func TestSourcesUnpackInsideTheirFolder(t *testing.T) {
 	c := testservice.OpenContest(t)
-	testenv.Must(t, c.AddTeam(`../../Ферзи: "2"`))
+	testenv.Must(t, c.AddTeam(t.Context(), `../../Ферзи: "2"`))
 	c.SetMinute(10)
 	id := c.HandIn("3", 4, "3")
 	var zipped bytes.Buffer
@@ -188,5 +190,35 @@ func TestSourcesUnpackInsideTheirFolder(t *testing.T) {
 	testenv.Must(t, err)
 	if content, err := fs.ReadFile(archive, "3-.._.._Ферзи_2_/A/004-AC-"+id[:6]+"/answer.txt"); string(content) != "3" {
 		t.Errorf("%v: %s", err, archive.File[0].Name)
+	}
+}
+
+func TestARehearsalDoesNotCount(t *testing.T) {
+	c := testservice.OpenContest(t)
+	c.SetMinute(10)
+	c.HandIn("1", 4, "3")
+	expectRanking(t, c.View(public), "Rooks 1 4 0; Queens 0 0 0")
+	c.SetMinute(0)
+	expectRanking(t, c.View(public), "Queens 0 0 0; Rooks 0 0 0")
+	if early := c.View(jury).CountEarly(); early != 1 {
+		t.Errorf("the jury is told of %d", early)
+	}
+
+	testenv.Write(t, c.Dir, testenv.Files{"contest.yaml": strings.Replace(testservice.Cup["contest.yaml"], "./p", "anytour", 1)})
+	if reopened, err := reopen(t, c, c.Dir); err != nil || !strings.Contains(strings.Join(reopened.Warnings, " "), "A was p and is now anytour") {
+		t.Errorf("there is no warning of the label: %v", err)
+	}
+}
+
+func TestATeamKeepsItsIDAndNoOtherGetsIt(t *testing.T) {
+	c := testservice.OpenContest(t)
+	testenv.Write(t, c.Dir, testenv.Files{
+		"accounts.json": `[{"id": "a", "username": "a", "password": "a", "name": "Renamed", "type": "team", "team_id": "1"}]`,
+		"contest.yaml":  strings.Replace(testservice.Cup["contest.yaml"], "Queens", "Newcomers", 1),
+	})
+	testenv.Must(t, c.Reload(t.Context()))
+	testenv.Must(t, c.AddTeam(t.Context(), "Queens"))
+	if diff := cmp.Diff([]live.Team{{ID: "1", Name: "Renamed"}, {ID: "3", Name: "Newcomers"}, {ID: "2", Name: "Queens"}}, c.View(public).Teams()); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -20,12 +20,13 @@ import (
 	"github.com/arbiter/arbiter/host/internal/uses/problemset"
 )
 
-// A Problem is one of the contest's. It is uploaded, so that an edit of its folder reaches nobody until it is reloaded.
+// A Problem is one of the contest's. It is uploaded, so that an edit of its folder reaches nobody until a reload or a restart.
 type Problem struct {
 	problemset.ProblemSummary        // its Name is that of the upload
 	ID                        string // for CLICS and addresses; the label, if that is fit
 	Label                     string
 	Cases                     int
+	maxCode                   int64
 	// IsReady is false if no version has ever loaded.
 	IsReady bool
 	// Fault is why its folder did not load the last time. Only the jury's view has it.
@@ -67,6 +68,7 @@ func (c *Contest) loadProblem(ctx context.Context, ref contest.ProblemRef) error
 	title, fault := c.upload(ctx, p.Name, ref.Ref)
 	if current, err := c.intake.Problems.Acquire(ctx, p.Name); err == nil {
 		p.ProblemSummary, p.Cases, p.IsReady = problemset.Summarise(current), len(current.Cases), true
+		p.maxCode = current.Limits.Code
 		current.Release()
 	}
 	if p.Title == p.Name { // the package has none, and so goes by its folder

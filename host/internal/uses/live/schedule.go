@@ -2,9 +2,7 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/uses/intake"
@@ -75,64 +73,54 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-// storedContest is the contest's row in the database.
-type storedContest struct {
-	Name     string   `json:"name"`
-	Dir      string   `json:"dir"`
-	Stated   Schedule `json:"stated"` // by contest.yaml, when it was last read
-	Schedule Schedule `json:"schedule"`
-}
-
-func (c *Contest) statedSchedule() Schedule {
-	return Schedule{Start: c.Settings.Start.UTC(), Duration: c.Settings.Rules.Duration, Freeze: c.Settings.Freeze}
+// moved returns s with other times. A freeze that has begun goes on, since what it hides could not be hidden again.
+func (s Schedule) moved(start time.Time, duration, statedFreeze time.Duration) Schedule {
+	state := s.stateAt(time.Now(), false, time.Time{})
+	s.Start, s.Duration, s.Freeze = start.UTC().Truncate(time.Millisecond), duration, statedFreeze
+	if state.IsFrozen() && !start.IsZero() && !state.Frozen.Before(s.Start) {
+		s.Freeze = max(statedFreeze, s.End().Sub(state.Frozen))
+	}
+	if start.IsZero() || s.Thaw.Before(s.End()) { // the contest goes on, and must be thawed again
+		s.Thaw = time.Time{}
+	}
+	return s
 }
 
 // loadSchedule keeps each time that the jury has moved, unless contest.yaml has changed that time since.
 func (c *Contest) loadSchedule(ctx context.Context) error {
-	stated := c.statedSchedule()
+	stated := Schedule{Start: c.Settings.Start.UTC(), Duration: c.Settings.Rules.Duration, Freeze: c.Settings.Freeze}
 	if stated.Duration == 0 {
 		return errors.New("contest.yaml: a live contest needs a duration, such as duration: 2h")
 	}
-	text, err := c.store.ContestState(ctx)
-	if err != nil {
-		return err
-	} else if text == "" {
-		return c.saveSchedule(ctx, stated)
+	schedule := c.stored.Schedule
+	start, duration := schedule.Start, schedule.Duration
+	if !stated.Start.Equal(c.stored.Stated.Start) {
+		start = stated.Start
 	}
-	var stored storedContest
-	if err := json.Unmarshal([]byte(text), &stored); err != nil {
-		return fmt.Errorf("the contest in the database is damaged: %w", err)
+	if stated.Duration != c.stored.Stated.Duration {
+		duration = stated.Duration
 	}
-	if stored.Name != c.Settings.Name && stored.Dir != c.Dir {
-		return fmt.Errorf("this database holds another contest, %q of %s; give each its own --data or --database", stored.Name, stored.Dir)
+	if stated.Freeze != c.stored.Stated.Freeze {
+		schedule.Freeze = stated.Freeze
 	}
-	schedule := stored.Schedule
-	if !stated.Start.Equal(stored.Stated.Start) {
-		schedule.Start = stated.Start
-	}
-	if stated.Duration != stored.Stated.Duration {
-		schedule.Duration = stated.Duration
-	}
-	schedule.Freeze = stated.Freeze
-	return c.saveSchedule(ctx, schedule)
+	c.stored.Stated = stated
+	return c.saveSchedule(ctx, schedule.moved(start, duration, stated.Freeze))
 }
 
 func (c *Contest) saveSchedule(ctx context.Context, s Schedule) error {
-	s.Start, s.Thaw = s.Start.UTC().Truncate(time.Millisecond), s.Thaw.UTC().Truncate(time.Millisecond)
-	if s.Start.IsZero() || s.Thaw.Before(s.End()) { // the contest goes on, and must be thawed again
-		s.Thaw = time.Time{}
-	}
-	text, err := json.Marshal(storedContest{Name: c.Settings.Name, Dir: c.Dir, Stated: c.statedSchedule(), Schedule: s})
+	err := c.changeStored(ctx, func(stored *storedContest) { stored.Schedule = s })
 	if err == nil {
-		err = c.store.SetContestState(context.WithoutCancel(ctx), string(text))
-	}
-	if err == nil {
-		c.changeForAll(func(m *moment) { m.schedule = s })
+		c.changeForAll(func(m *moment) {
+			m.schedule, m.unfinished = s, 0
+			for _, e := range m.entries {
+				c.count(nil, e)
+			}
+		})
 	}
 	return err
 }
 
-// Move sets the start, which may be zero, and the length. Every try's minute is counted anew.
+// Move sets the start, which may be zero, and the length. Every try's minute is counted anew, and one from before the start no longer counts.
 func (c *Contest) Move(ctx context.Context, start time.Time, duration time.Duration) error {
 	switch {
 	case duration <= 0:
@@ -144,9 +132,7 @@ func (c *Contest) Move(ctx context.Context, start time.Time, duration time.Durat
 	}
 	c.changing.Lock()
 	defer c.changing.Unlock()
-	schedule := c.View(Viewer{}).Schedule
-	schedule.Start, schedule.Duration = start, duration
-	return c.saveSchedule(ctx, schedule)
+	return c.saveSchedule(ctx, c.stored.Schedule.moved(start, duration, c.Settings.Freeze))
 }
 
 // Thaw shows everyone the results of the freeze, from a time that is not before the end.
@@ -160,6 +146,6 @@ func (c *Contest) Thaw(ctx context.Context, at time.Time) error {
 	case v.Schedule.Start.IsZero() || at.Before(v.Schedule.End()):
 		return forbidden("the scoreboard cannot be thawed before the end")
 	}
-	v.Schedule.Thaw = at
+	v.Schedule.Thaw = at.UTC().Truncate(time.Millisecond)
 	return c.saveSchedule(ctx, v.Schedule)
 }

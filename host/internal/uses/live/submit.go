@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
@@ -67,6 +68,8 @@ func (v View) admit(forTeam string, r *intake.Request) error {
 		return intake.Refusal("there is no such problem")
 	case !p.IsReady:
 		return intake.Refusal("this problem cannot be judged yet; the jury knows")
+	case r.IsProgram && int64(len(r.Content)) > p.maxCode: // it would only be stored to get CE
+		return intake.Refusal(fmt.Sprintf("the source is larger than this problem's limit of %d KiB", p.maxCode>>10))
 	case forTeam != "" && v.TeamName(forTeam) == "":
 		return intake.Refusal("there is no such team")
 	}

@@ -109,7 +109,7 @@ func (v View) Problem(key string) (Problem, bool) {
 	return Problem{}, false
 }
 
-// Entries yields the submissions that take part, and those that have been deleted since the start of this process.
+// Entries yields the submissions that take part. Those that did, and were deleted or are now before the start, have IsDeleted.
 func (v View) Entries() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		if !v.seesProblems() {
@@ -124,6 +124,16 @@ func (v View) Entries() iter.Seq[Entry] {
 	}
 }
 
+// CountEarly returns, to the jury, how many submissions do not count because they came before the start.
+func (v View) CountEarly() (count int) {
+	for _, e := range v.entries {
+		if v.IsJury && !e.IsDeleted && e.Time.Before(v.Schedule.Start) {
+			count++
+		}
+	}
+	return count
+}
+
 // Owns reports whether the viewer may see a team's sources and questions.
 func (v Viewer) Owns(team string) bool { return v.IsJury || team != "" && team == v.Team }
 
@@ -132,6 +142,9 @@ func (s State) hides(e *Entry) bool { return s.IsFrozen() && !e.Time.Before(s.Fr
 
 func (v View) redact(entry *Entry) Entry {
 	e := *entry
+	if e.Time.Before(v.State.Started) { // of a rehearsal, say
+		e.IsDeleted, e.Judgement = true, nil
+	}
 	if v.IsJury {
 		return e
 	}

@@ -20,7 +20,7 @@ type publicFiles struct {
 }
 
 // link makes pictures and links lead to the public files, and leaves the top heading to the page.
-func (f publicFiles) link(fragment string) string {
+func (f publicFiles) link(fragment string) (_ string, missingPictures []string) {
 	body := &html.Node{Type: html.ElementNode, Data: "body", DataAtom: atom.Body}
 	nodes, _ := html.ParseFragment(strings.NewReader(fragment), body) // any text is HTML
 	for _, node := range nodes {
@@ -34,9 +34,10 @@ func (f publicFiles) link(fragment string) string {
 			f.resolve(node, "href")
 		case atom.Img, atom.Embed: // pandoc embeds a PDF
 			node.Data = "img"
-			if address := f.resolve(node, "src"); path.Ext(address) == ".pdf" { // which a browser does not take for a picture
-				node.Data, node.Attr = "a", []html.Attribute{{Key: "href", Val: address}}
-				node.AppendChild(&html.Node{Type: html.TextNode, Data: "The picture, as a PDF"})
+			if address, isFound := f.resolve(node, "src"); !isFound {
+				missingPictures = append(missingPictures, address)
+			} else if path.Ext(address) == ".pdf" {
+				showPDF(node, address)
 			}
 		}
 	}
@@ -44,12 +45,23 @@ func (f publicFiles) link(fragment string) string {
 	for node := range body.ChildNodes() {
 		_ = html.Render(&linked, node) // a strings.Builder cannot fail
 	}
-	return linked.String()
+	return linked.String(), missingPictures
 }
 
-// resolve returns the attribute's new value, or "" if it names no public file.
-func (f publicFiles) resolve(node *html.Node, key string) string {
+// showPDF puts the browser's viewer in a picture's place, and a link for a phone, which has none.
+func showPDF(picture *html.Node, address string) {
+	viewer := &html.Node{Type: html.ElementNode, Data: "iframe", Attr: []html.Attribute{{Key: "src", Val: address + "#toolbar=0&view=Fit"}}}
+	picture.Parent.InsertBefore(viewer, picture)
+	picture.Data, picture.Attr = "a", []html.Attribute{{Key: "href", Val: address}}
+	picture.AppendChild(&html.Node{Type: html.TextNode, Data: "This picture, as a PDF"})
+}
+
+// resolve changes an attribute that names a public file, and returns its value.
+func (f publicFiles) resolve(node *html.Node, key string) (address string, isFound bool) {
 	for i, attribute := range node.Attr {
+		if attribute.Key == key {
+			address = attribute.Val
+		}
 		target, err := url.Parse(attribute.Val)
 		if attribute.Key != key || err != nil || target.IsAbs() || target.Path == "" {
 			continue
@@ -58,11 +70,11 @@ func (f publicFiles) resolve(node *html.Node, key string) string {
 		for _, extension := range []string{"", ".png", ".jpg", ".jpeg", ".svg", ".pdf"} {
 			if name := path.Join(f.folder, target.Path+extension); slices.Contains(f.names, name) {
 				node.Attr[i].Val = f.url + (&url.URL{Path: name}).EscapedPath()
-				return node.Attr[i].Val
+				return node.Attr[i].Val, true
 			}
 		}
 	}
-	return ""
+	return address, false
 }
 
 var sanitise = newPolicy().Sanitize
@@ -76,6 +88,7 @@ func newPolicy() *bluemonday.Policy {
 	policy := bluemonday.UGCPolicy()
 	policy.AllowNoAttrs().OnElements(mathML...)
 	policy.AllowAttrs(layout...).Matching(regexp.MustCompile(`^[\w .%-]*$`)).OnElements(mathML...)
+	policy.AllowAttrs("src").Matching(regexp.MustCompile(`^/[^/\\?#][^?#]*\.pdf#[\w=&]*$`)).OnElements("iframe")
 	policy.SkipElementsContent("annotation")
 	policy.AllowStyles("text-align").OnElements("td", "th")
 	policy.AllowStyles("width").Matching(regexp.MustCompile(`^[\d.]+(%|cm|mm|in|px|em)$`)).OnElements("img")

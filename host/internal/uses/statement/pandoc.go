@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 
@@ -29,13 +30,16 @@ var ErrNoPandoc = errors.New("pandoc is not installed, so formulas are plain tex
 //go:embed macros.tex
 var macros string
 
+// loss matches those of pandoc's warnings that tell of something missing from its HTML.
+var loss = regexp.MustCompile(`Could not (load include file|convert TeX math).*`)
+
 // Check returns why statements cannot be typeset here, or nil.
 func Check(ctx context.Context) error {
-	_, err := convert(ctx, []byte("$n$"), "md")
+	_, _, err := convert(ctx, []byte("$n$"), "md")
 	return err
 }
 
-func convert(ctx context.Context, source []byte, format string) (string, error) {
+func convert(ctx context.Context, source []byte, format string) (html, warnings string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
 	reader, input := "gfm+tex_math_dollars", io.Reader(bytes.NewReader(source))
@@ -50,11 +54,11 @@ func convert(ctx context.Context, source []byte, format string) (string, error) 
 	converted, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return "", ErrNoPandoc
+		return "", "", ErrNoPandoc
 	case err != nil:
-		return "", fmt.Errorf("pandoc, which must be 2.15 or later, failed (%w): %s", err, checker.Printable(complaint.String(), 500))
+		return "", "", fmt.Errorf("pandoc, which must be 2.15 or later, failed (%w): %s", err, checker.Printable(complaint.String(), 500))
 	case len(converted) > maxHTML:
-		return "", errors.New("the statement's HTML is larger than 8 MiB")
+		return "", "", errors.New("the statement's HTML is larger than 8 MiB")
 	}
-	return string(converted), nil
+	return string(converted), checker.Printable(strings.Join(loss.FindAllString(complaint.String(), -1), "\n"), 500), nil
 }

@@ -6,13 +6,16 @@
 package statement
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"html"
 	"path"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/arbiter/arbiter/host/internal/base/markdown"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
@@ -23,16 +26,20 @@ type Statement struct {
 	HTML        string
 	PDF         string   // a public file
 	Attachments []string // public files
-	// Fault says why HTML is plainer than it should be. It is for the jury.
+	// Fault says what HTML lacks. It is for the jury.
 	Fault error
 }
 
 // A Renderer keeps the latest statement of each problem. Its zero value is ready, and it is safe for concurrent use.
 type Renderer struct{ latest sync.Map }
 
+// retryTime is how long a rendering with a fault is kept, which may have been the machine's.
+const retryTime = time.Minute
+
 type rendering struct {
 	of     [sha256.Size]byte
 	result func() Statement
+	begun  time.Time
 }
 
 // Render returns the statement of p. A public file's address is its path after filesURL.
@@ -49,11 +56,12 @@ func (r *Renderer) Render(p *problem.Problem, filesURL string) (Statement, error
 	if format == "pdf" {
 		source = nil
 	}
-	fresh := &rendering{of: sha256.Sum256(fmt.Appendf(nil, "%s %q %s", format, files, source))}
+	source = prepare(p, source, format)
+	fresh := &rendering{of: sha256.Sum256(fmt.Appendf(nil, "%s %q %s", format, files, source)), begun: time.Now()}
 	fresh.result = sync.OnceValue(func() Statement { return render(source, format, files) })
 	stored, _ := r.latest.LoadOrStore(filesURL, fresh)
 	current := stored.(*rendering)
-	if current.of != fresh.of {
+	if current.of != fresh.of || time.Since(current.begun) > retryTime && current.result().Fault != nil {
 		r.latest.Store(filesURL, fresh)
 		current = fresh
 	}
@@ -76,11 +84,21 @@ func render(source []byte, format string, files publicFiles) Statement {
 	if len(source) == 0 {
 		return Statement{}
 	}
-	converted, fault := convert(context.Background(), source, format)
-	if fault != nil {
+	converted, warnings, err := convert(context.Background(), source, format)
+	faults := []error{err}
+	if err != nil {
 		converted = withoutPandoc(source, format)
+	} else if bytes.Contains(source, []byte(`\begin{tikzpicture}`)) {
+		faults = append(faults, errors.New("a TikZ picture is not drawn"))
 	}
-	return Statement{HTML: sanitise(files.link(converted)), Fault: fault}
+	if warnings != "" {
+		faults = append(faults, errors.New("pandoc says: "+warnings))
+	}
+	linked, missing := files.link(converted)
+	for _, name := range missing {
+		faults = append(faults, fmt.Errorf("the picture %q is not in the statement's folder", name))
+	}
+	return Statement{HTML: sanitise(linked), Fault: errors.Join(faults...)}
 }
 
 func withoutPandoc(source []byte, format string) string {

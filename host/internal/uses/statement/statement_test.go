@@ -2,6 +2,7 @@ package statement
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ func rendered(t *testing.T, r *Renderer, file, text string) Statement {
 	t.Helper()
 	dir := testenv.Folder(t, testenv.Files{
 		"statement/" + file: text, "statement/a b.png": "", "statement/fig.jpg": "", "statement/plot.pdf": "", "attachments/tool.py": "",
+		"statement/limits.tex": "at most 7", "statement/solution.tex": "swordfish",
 	})
 	p := problem.New("p", "", problem.Tree{Files: os.DirFS(dir), Dir: dir})
 	p.Statement, p.Attachments = "statement/"+file, []string{"attachments"}
@@ -56,16 +58,30 @@ func TestWithPandoc(t *testing.T) {
 		},
 		"the package format's TeX": {
 			"problem.tex", `\problemname{Title}\illustration{0.3}{fig}{By me}\section*{Input} $\frac{a}{b}$ \includegraphics{plot}`,
-			[]string{`src="/files/statement/fig.jpg"`, "By me", ">Input</h2>", "<mfrac>", `href="/files/statement/plot.pdf"`}, []string{"Title"},
+			[]string{`src="/files/statement/fig.jpg"`, "By me", ">Input</h2>", "<mfrac>", `<iframe src="/files/statement/plot.pdf#`}, []string{"Title"},
+		},
+		"what pandoc alone would lose": {
+			"problem.tex", "\\input{limits}\n% \\input{solution}\n" + `\begin{itemize}\item[30 points] \numprint{5000}\end{itemize}
+				\begin{figure}\includegraphics{fig}\includegraphics{fig}\caption{Both}\end{figure}`,
+			[]string{"at most 7", "30 points", "5000", "Both"}, []string{"swordfish"},
 		},
 		"Polygon's TeX": {
-			"problem.tex", "\\begin{problem}{Title}{stdin}{stdout}{1 s}{256 MB}\nPrint \\t{YES}.\n\\InputFile\nOne line.\n\\end{problem}",
-			[]string{"<code>YES</code>", ">Input</h2>", "One line."}, []string{"stdin"},
+			"problem.tex", "\\begin{problem}{Title}{stdin}{stdout}{1 s}{256 MB}\nPrint \\t{YES}.\n\\InputFile\nOne line.\n\\Interaction\n\\end{problem}",
+			[]string{"<code>YES</code>", ">Input</h2>", "One line.", ">Interaction</h2>"}, []string{"stdin"},
 		},
 		"a file of the server": {"problem.tex", `before \input{` + secret + `}`, []string{"before"}, []string{"swordfish"}},
 		"broken TeX":           {"problem.tex", `\begin{itemize} <b>`, []string{`<pre>\begin{itemize} &lt;b&gt;`}, nil},
 	} {
 		t.Run(name, func(t *testing.T) { expectParts(t, rendered(t, &r, test.file, test.text), test.wanted, test.unwanted) })
+	}
+}
+
+func TestTheJuryIsToldWhatIsMissing(t *testing.T) {
+	testenv.Need(t, "pandoc")
+	for text, want := range map[string]string{`\includegraphics{gone}`: "gone", `\input{gone}`: "gone", `\begin{tikzpicture}\end{tikzpicture}`: "TikZ", "control: $n$": "<nil>"} {
+		if got := fmt.Sprint(rendered(t, &Renderer{}, "problem.tex", text).Fault); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", text, got)
+		}
 	}
 }
 

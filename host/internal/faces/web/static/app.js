@@ -1,4 +1,5 @@
-// Every page works without this script. It keeps the parts marked data-live up to date, runs the clock, and copies samples.
+// Every page works without this script. It keeps the parts marked data-live up to date, runs the clock,
+// copies samples, and keeps a draft.
 
 const RETRY_MS = 1500;
 const stamps = document.body.dataset;
@@ -108,8 +109,8 @@ function listen() {
   // By itself it would give up after an answer such as a proxy's 502.
   events.addEventListener("error", () => {
     events?.close();
-    retry = setTimeout(() => {
-      showOffline(true);
+    retry = setTimeout(async () => {
+      showOffline(await refreshPage().then(() => false, () => true)); // a stream is also refused when a sign-in has ended
       listen();
     }, RETRY_MS * (0.5 + Math.random()));
   });
@@ -132,7 +133,7 @@ function startClock() {
 
 function markOwnRow() {
   for (const name of document.querySelectorAll(".board tbody .team")) {
-    if (name.textContent === stamps.team) name.parentElement?.classList.add("own");
+    if (name.textContent === stamps.who) name.parentElement?.classList.add("own");
   }
 }
 
@@ -149,6 +150,23 @@ for (const button of document.querySelectorAll("button.copy")) {
     if (document.execCommand("copy")) button.textContent = "Copied";
   });
 }
+
+// A draft lasts as long as the tab, or until its author signs out.
+const source = document.getElementById("source");
+if (source instanceof HTMLTextAreaElement) {
+  const key = `${stamps.who} ${source.form?.getAttribute("action")}`;
+  source.value ||= sessionStorage.getItem(key) ?? "";
+  source.addEventListener("input", () => sessionStorage.setItem(key, source.value));
+}
+document.addEventListener("submit", (event) => {
+  const offline = document.getElementById("offline");
+  if (offline && !offline.hidden) { // the browser's own error page would lose what was typed
+    event.preventDefault();
+    offline.scrollIntoView();
+  } else if (event.target instanceof Element && event.target.matches(".who")) {
+    sessionStorage.clear();
+  }
+});
 
 document.addEventListener("visibilitychange", listen);
 addEventListener("pagehide", () => events?.close());
