@@ -35,24 +35,28 @@ func TestPublicAPI(t *testing.T) {
 		}
 	}
 	slices.Sort(lines)
-	t.Run("nothing of release 1 is lost", func(t *testing.T) {
-		if lost := lostSinceRelease1(t, lines); len(lost) > 0 {
+	t.Run("nothing that was released is lost", func(t *testing.T) {
+		if lost := lostSinceRelease(t, lines); len(lost) > 0 {
 			t.Errorf("these were released, and may not go or change:\n%s", strings.Join(lost, "\n"))
 		}
 	})
 	t.Run("control: a loss is noticed", func(t *testing.T) {
 		withoutOpen := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(line, "host: func Open(") })
-		if lost := lostSinceRelease1(t, withoutOpen); len(lost) == 0 {
+		if lost := lostSinceRelease(t, withoutOpen); len(lost) == 0 {
 			t.Error("Open could be removed")
 		}
 	})
 	testenv.Golden(t, "../docs/go-api.txt", strings.Join(lines, "\n")+"\n")
 }
 
-// lostSinceRelease1 compares with a fixture that UPDATE=1 does not write.
-func lostSinceRelease1(t *testing.T, lines []string) []string {
-	released, err := os.ReadFile("testdata/release1-api.txt")
-	testenv.Must(t, err)
+// lostSinceRelease compares with fixtures that UPDATE=1 does not write.
+func lostSinceRelease(t *testing.T, lines []string) []string {
+	var released []byte
+	for _, release := range []string{"release1", "release2"} {
+		names, err := os.ReadFile("testdata/" + release + "-api.txt")
+		testenv.Must(t, err)
+		released = append(released, names...)
+	}
 	return slices.DeleteFunc(strings.Split(strings.TrimSpace(string(released)), "\n"), func(line string) bool { return slices.Contains(lines, line) })
 }
 

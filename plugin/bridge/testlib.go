@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -22,6 +23,10 @@ func (k *call) testlib(ctx context.Context) (checker.Verdict, error) {
 // testlibVerdict keeps testlib's message for the jury, since it often quotes the answer.
 func (k *call) testlibVerdict(ran runResult) (v checker.Verdict, err error) {
 	switch words, number := lastWords(ran); {
+	case strings.Contains(ran.stderr, "See file to check exit message") && ran.status == 7:
+		err = errors.New("the checker wrote its points to a file, since testlib takes a fourth argument for that; give it no args")
+	case strings.HasPrefix(number, "points_info="):
+		err = errors.New("the checker called quitpi, which is not supported; use quitp")
 	case words == partlyCorrect: // _pc(N) exits with N, which would otherwise pass for another verdict
 		if k.pointsOutOf == 0 {
 			return v, fmt.Errorf("the checker said \"partially correct\", which needs points_out_of in checker.yaml, or in Polygon, points as percent\n%s", ran.stderr)

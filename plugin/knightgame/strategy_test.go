@@ -3,6 +3,7 @@ package knightgame
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/arbiter/arbiter/plugin/internal/tour"
@@ -109,4 +110,13 @@ func TestOneMistakeLosesOnLargeBoards(t *testing.T) {
 			p.move(p.bestMove())
 		}
 	}
+}
+
+func FuzzASquareIsReadAsItIsWritten(f *testing.F) {
+	f.Add("b12")
+	f.Fuzz(func(t *testing.T, token string) {
+		if square, ok := parseSquare(token); ok && !strings.EqualFold(name(square), token) {
+			t.Errorf("it is read as %s", name(square))
+		}
+	})
 }

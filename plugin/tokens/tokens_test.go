@@ -1,8 +1,10 @@
 package tokens_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/arbiter/arbiter/plugin/tokens"
 	"github.com/arbiter/arbiter/shared/checker"
@@ -63,4 +65,18 @@ func TestTheAnswerIsForTheJuryAlone(t *testing.T) {
 	if err != nil || v.Message() != `line 4: token 3, "guess", is wrong` || !strings.Contains(v.Note(), `"secret"`) {
 		t.Errorf("message %q, note %q, %v", v.Message(), v.Note(), err)
 	}
+}
+
+func FuzzAgreesWithSplittingAtWhitespace(f *testing.F) {
+	f.Add("Yes 1\n", " yes\r\n\v1")
+	f.Add("1 2", "12")
+	f.Fuzz(func(t *testing.T, answer, output string) {
+		if strings.ContainsFunc(answer+output, func(c rune) bool { return c == 0 || c > unicode.MaxASCII }) {
+			t.Skip() // TestFlags has the encodings
+		}
+		verdict, err := tokens.New().Validate(t.Context(), &checker.Case{Answer: checker.Bytes([]byte(answer)), Output: checker.Bytes([]byte(output))})
+		if want := slices.EqualFunc(strings.Fields(answer), strings.Fields(output), strings.EqualFold); err != nil || want != (verdict.Outcome() == checker.Accepted) {
+			t.Errorf("got %+v, %v", verdict, err)
+		}
+	})
 }

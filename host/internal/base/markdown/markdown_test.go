@@ -1,6 +1,9 @@
 package markdown
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestToHTML(t *testing.T) {
 	for name, test := range map[string]struct{ markdown, want string }{
@@ -20,4 +23,13 @@ func TestToHTML(t *testing.T) {
 			}
 		})
 	}
+}
+
+func FuzzNoMarkupGetsThrough(f *testing.F) {
+	f.Add("$a<b$ \\$ $$\n<script>\n$$ [a](javascript:b)\n\n> $a\n> b$\n\n|$a|\n|-|")
+	f.Fuzz(func(t *testing.T, source string) {
+		if html, err := ToHTML([]byte(source)); err != nil || strings.Contains(html, "<script") || strings.Contains(html, `href="javascript:`) {
+			t.Errorf("got %q, %v", html, err)
+		}
+	})
 }

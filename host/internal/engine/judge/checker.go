@@ -52,7 +52,7 @@ func (j *Judge) buildForBridge(p *Problem) (args []string, programs []build.Trus
 		if program.path == "" {
 			continue
 		}
-		built, err := j.BuildTrusted(j.ctx, p, program.path)
+		built, err := j.buildTrusted(j.ctx, p, program.path)
 		if err != nil {
 			return nil, nil, fmt.Errorf("the %s %s cannot be built: %w", program.role, program.path, err)
 		}
@@ -86,5 +86,5 @@ func (s checkerSetup) argsFor(p *Problem, c *problem.Case) []string {
 }
 
 func (p *Problem) showsSubmission() bool {
-	return p.Checker.Protocol == "kattis" && p.Policy.ValidatorSeesSubmission
+	return p.Checker.Protocol == problem.KattisProtocol && p.Policy.ValidatorSeesSubmission
 }

@@ -28,7 +28,7 @@ const bool debug = false;
 func openWithHeader(t *testing.T, cache, script string) *judge.Judge {
 	testenv.Need(t, "g++", "bwrap")
 	tools := testenv.Folder(t, testenv.Files{"small.h": smallHeader, "cc": script + "\nexec g++ \"$@\""})
-	const language = `cpp: {extensions: [.cpp], reads: [%[1]q], precompile: small.h, run: ["{dir}/program"],
+	const language = `cpp: {extensions: [.cpp], reads: [%[1]q], precompiled_header: small.h, run: ["{dir}/program"],
   compile: [sh, "%[1]s/cc", -O2, -isystem, %[1]q, -o, program, "{sources}", -lm]}`
 	testenv.Write(t, tools, testenv.Files{"l.yaml": fmt.Sprintf(language, tools)})
 	return open(t, judge.Options{LanguagesFile: tools + "/l.yaml", CacheDir: cache})

@@ -140,7 +140,7 @@ func (j *Judge) Prepare(ctx context.Context, p *Problem) error {
 		return err
 	}
 	for _, name := range p.Root.Graders() {
-		if _, err := j.BuildTrusted(ctx, p, name); err != nil {
+		if _, err := j.buildTrusted(ctx, p, name); err != nil {
 			return fmt.Errorf("the grader %s cannot be built: %w", name, err)
 		}
 	}

@@ -151,8 +151,7 @@ func (r *run) prepare(ctx context.Context) (release func(), err error) {
 	}
 	r.program = program.Spec
 	if r.timeLimit == 0 {
-		limit, err := r.problem.timeLimit.Get(ctx)
-		if r.timeLimit, err = r.judge.orFallback(r.problem, limit, err); err != nil {
+		if r.timeLimit, err = r.judge.TimeLimit(ctx, r.problem); err != nil {
 			program.Release()
 			return nil, fmt.Errorf("the time limit cannot be derived: %w", err)
 		}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"path"
@@ -8,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/parts/build"
+	"github.com/arbiter/arbiter/shared/scan"
 )
 
 // A Submission is a program to be judged. The public package host documents the fields that it shares.
@@ -58,11 +61,31 @@ func (j *Judge) LanguageAmong(allowed []string, s Submission) (string, error) {
 	return "", fmt.Errorf("%w %q: only %s may be used here", ErrUnknownLanguage, code, strings.Join(allowed, ", "))
 }
 
+// MissesDrivers reports whether the problem takes a function in the submission's language, and finds none in it.
+func (j *Judge) MissesDrivers(p *Problem, s Submission) bool {
+	source, err := j.source(s.Language, s.files())
+	if err != nil {
+		return false
+	}
+	drivers, _ := p.Drivers(source.Language.Family) // running tells of a fault
+	text, _ := io.ReadAll(scan.Decode(bytes.NewReader(s.Source)))
+	code := source.Language.CodeOnly(text)
+	return len(drivers) > 0 && !slices.ContainsFunc(drivers, func(d problem.Driver) bool { return d.Fits(code) })
+}
+
+// ProgramRefusal says why a problem takes no program, or is nil.
+func (p *Problem) ProgramRefusal() error {
+	if !p.SubmitAnswer {
+		return nil
+	}
+	return fmt.Errorf("%w: %s takes an answer to check, not a program to run", ErrBadRequest, p.Name)
+}
+
 func (s Submission) validate(p *Problem) error {
 	choosesCases := s.Only != "" || s.SamplesOnly || s.AllCases
 	switch {
 	case p.SubmitAnswer:
-		return fmt.Errorf("%w: %s takes an answer to check, not a program to run", ErrBadRequest, p.Name)
+		return p.ProgramRefusal()
 	case s.TimeLimit < 0 || s.MemoryLimit < 0:
 		return fmt.Errorf("%w: a limit is negative", ErrBadRequest)
 	case s.Input != nil && choosesCases:

@@ -28,6 +28,12 @@ func (j *Judge) rememberedTimeLimit(p *Problem) (time.Duration, error) {
 	return j.timeLimit(j.ctx, p, false)
 }
 
+// TimeLimit returns the limit that a program gets on this machine. It may have to derive that first.
+func (j *Judge) TimeLimit(ctx context.Context, p *Problem) (time.Duration, error) {
+	limit, err := p.timeLimit.Get(ctx)
+	return j.orFallback(p, limit, err)
+}
+
 // FreshTimeLimit returns the stated limit, or derives it anew and remembers that.
 func (j *Judge) FreshTimeLimit(ctx context.Context, p *Problem) (time.Duration, error) {
 	limit, err := j.timeLimit(ctx, p, true)
@@ -121,11 +127,11 @@ func (j *Judge) measure(ctx context.Context, p *Problem, s problem.Solution) ([]
 	case r.Verdict == result.JE: // too few cases ran to go by
 		return nil, errors.New(r.Message + "\n" + r.JuryNote)
 	}
-	return BoundingTimes(s, r), err
+	return boundingTimes(s, r), err
 }
 
-// BoundingTimes returns a solution's times on the cases that the time limit must leave room for.
-func BoundingTimes(s problem.Solution, r result.Result) []time.Duration {
+// boundingTimes returns a solution's times on the cases that the time limit must leave room for.
+func boundingTimes(s problem.Solution, r result.Result) []time.Duration {
 	var times []time.Duration
 	for _, test := range r.Tests {
 		if test.Verdict != result.TLE && s.BoundsTimeLimit(test.Case) {
@@ -133,24 +139,4 @@ func BoundingTimes(s problem.Solution, r result.Result) []time.Duration {
 		}
 	}
 	return times
-}
-
-// RunSolution judges one of a package's example solutions under a time limit, and logs nothing.
-func (j *Judge) RunSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration) (result.Result, error) {
-	return j.runSolution(ctx, p, s, limit, p.Policy.PromisesCoverAllCases)
-}
-
-// TimeSolution is RunSolution for a solution that is too slow. It stops as early as judging would.
-func (j *Judge) TimeSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration) (result.Result, error) {
-	isAboutPart := slices.ContainsFunc(s.Promises, func(promise problem.Promise) bool { return promise.ExceedsTimeLimit && promise.Cases != "" })
-	return j.runSolution(ctx, p, s, limit, isAboutPart)
-}
-
-func (j *Judge) runSolution(ctx context.Context, p *Problem, s problem.Solution, limit time.Duration, allCases bool) (result.Result, error) {
-	source, err := j.SolutionSource(p, s)
-	if err != nil {
-		return result.Result{}, err
-	}
-	r := &run{judge: j, problem: p, source: source, timeLimit: limit, allCases: allCases}
-	return r.execute(ctx)
 }

@@ -3,71 +3,14 @@ package judge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/model/result"
-	"github.com/arbiter/arbiter/host/internal/parts/build"
 	"github.com/arbiter/arbiter/shared/checker"
 )
-
-// ErrNoReference means that a package has no solution to make answers with.
-var ErrNoReference = errors.New("the package has no accepted solution")
-
-// SolutionSource reads one of a package's example solutions.
-func (j *Judge) SolutionSource(p *Problem, s problem.Solution) (build.Source, error) {
-	files, err := p.ReadProgram(s.Path)
-	if err != nil {
-		return build.Source{}, err
-	}
-	source, err := j.source(s.Language, files)
-	source.Main = s.Entry
-	return source, err
-}
-
-// A Contender is a program that is tried on cases which are no part of the package.
-type Contender struct {
-	Name   string // for messages
-	Source build.Source
-}
-
-// ContenderOf takes the source and the language of a submission.
-func (j *Judge) ContenderOf(s Submission) (Contender, error) {
-	source, err := j.source(s.Language, s.files())
-	return Contender{Name: s.ID, Source: source}, err
-}
-
-// Reference returns the package's program at name, or if that is empty, the solution that makes its answers.
-func (j *Judge) Reference(p *Problem, name string) (Contender, error) {
-	solutions, err := p.Solutions()
-	if err != nil {
-		return Contender{}, err
-	}
-	chosen, found := problem.Solution{Path: name}, name != ""
-	if i := slices.IndexFunc(solutions, func(s problem.Solution) bool { return s.Path == name }); i >= 0 {
-		chosen = solutions[i]
-	} else if !found {
-		chosen, found = problem.Reference(solutions, func(s problem.Solution) bool {
-			source, err := j.SolutionSource(p, s)
-			if err == nil {
-				_, err = source.Language.Toolchain()
-			}
-			return err == nil
-		})
-	}
-	if !found {
-		return Contender{}, ErrNoReference
-	}
-	source, err := j.SolutionSource(p, chosen)
-	if err != nil {
-		return Contender{}, fmt.Errorf("%s: %w", chosen.Path, err)
-	}
-	return Contender{Name: chosen.Path, Source: source}, nil
-}
 
 // A FailedError is a result that is not the success that was needed.
 type FailedError struct{ Result result.Result }

@@ -13,8 +13,8 @@ import (
 	"github.com/arbiter/arbiter/host/internal/parts/runner"
 )
 
-// BuildTrusted builds the package's own program at name.
-func (j *Judge) BuildTrusted(ctx context.Context, p *Problem, name string) (build.TrustedProgram, error) {
+// buildTrusted builds the package's own program at name.
+func (j *Judge) buildTrusted(ctx context.Context, p *Problem, name string) (build.TrustedProgram, error) {
 	source, err := build.TrustedSource(p.Tree, name)
 	if err != nil {
 		return build.TrustedProgram{}, err

@@ -34,7 +34,7 @@ type InputValidator struct {
 
 // InputValidator builds the input validator at name.
 func (j *Judge) InputValidator(ctx context.Context, p *Problem, name string) (*InputValidator, error) {
-	program, err := j.BuildTrusted(ctx, p, name)
+	program, err := j.buildTrusted(ctx, p, name)
 	v := &InputValidator{Name: name, judge: j, problem: p, program: program}
 	if p.Policy.TestlibInputValidators {
 		v.valid.Store(new(validByTestlib))

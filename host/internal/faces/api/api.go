@@ -36,7 +36,7 @@ type Config struct {
 	Metrics *metrics.Metrics
 
 	Tokens Tokens
-	// IsContest makes a token necessary even if there is none, and lets other machines reach Others without one.
+	// IsContest closes /v1 to callers without a token even if none is set, and turns off the check for localhost.
 	IsContest bool
 	// Others are the routes of the faces that share the port, by pattern. Each decides by itself whom it answers.
 	Others map[string]http.Handler

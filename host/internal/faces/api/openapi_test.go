@@ -14,9 +14,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
 
-// release1Document is what release 1 served. It is never regenerated.
-const release1Document = "testdata/release1-openapi.json"
-
 func servedDocument(t *testing.T) []byte {
 	return caller{}.send(newTestServer(t, Tokens{}), "GET /openapi.json", "").Body.Bytes()
 }
@@ -27,8 +24,15 @@ func TestTheDocsHaveTheServedDocument(t *testing.T) {
 	testenv.Golden(t, "../../../../docs/openapi.json", indented.String()+"\n")
 }
 
-func TestRelease1sRoutesAreKept(t *testing.T) {
-	released, err := os.ReadFile(release1Document)
+// The documents that releases served are never regenerated.
+func TestReleasedRoutesAreKept(t *testing.T) {
+	for _, release := range []string{"release1", "release2"} {
+		t.Run(release, func(t *testing.T) { expectKept(t, "testdata/"+release+"-openapi.json") })
+	}
+}
+
+func expectKept(t *testing.T, document string) {
+	released, err := os.ReadFile(document)
 	testenv.Must(t, err)
 	served := string(servedDocument(t))
 

@@ -1,6 +1,13 @@
 package api
 
-import "net/http"
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/sse"
+)
 
 // An access says who may call a route.
 type access int
@@ -87,4 +94,48 @@ func (s *server) refuseUnrouted(next http.Handler) http.Handler {
 		}
 		s.refuse(w, r, status, "no route has this method and path; /openapi.json lists those that there are")
 	})
+}
+
+func (s *server) addHandler(who access, pattern string, handler http.Handler) {
+	s.router.Handle(pattern, handler)
+	s.router.open(pattern, who)
+}
+
+// addOperation adds a route whose types describe it, and returns that description. The handler's errors become problem documents.
+func addOperation[In, Out any](s *server, who access, pattern string, handle func(context.Context, *In) (*Out, error), operation huma.Operation) *huma.Operation {
+	operation = s.complete(operation, who, pattern)
+	huma.Register(s.api, operation, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, s.asStatusError(ctx, err)
+		}
+		return out, nil
+	})
+	s.router.open(pattern, who)
+	if plain := strings.Replace(operation.Path, "...}", "}", 1); plain != operation.Path { // OpenAPI has no wildcard
+		paths := s.api.OpenAPI().Paths
+		paths[plain] = paths[operation.Path]
+		delete(paths, operation.Path)
+	}
+	return &operation
+}
+
+func addEventStream[In any](s *server, who access, pattern string, stream func(context.Context, *In, sse.Sender), operation huma.Operation) {
+	sse.Register(s.api, s.complete(operation, who, pattern), eventTypes, stream)
+	s.router.open(pattern, who)
+}
+
+// complete gives an operation what all have.
+func (s *server) complete(operation huma.Operation, who access, pattern string) huma.Operation {
+	operation.Method, operation.Path, _ = strings.Cut(pattern, " ")
+	operation.Security = who.security()
+	operation.RejectUnknownQueryParameters = who != anyone
+	operation.MaxBodyBytes, operation.BodyReadTimeout = -1, -1 // limitBodies has seen to both
+	if operation.Responses == nil {
+		operation.Responses = map[string]*huma.Response{}
+	}
+	operation.Responses["default"] = &huma.Response{Description: "Error", Content: map[string]*huma.MediaType{
+		"application/problem+json": {Schema: schemaOf[huma.ErrorModel](s)},
+	}}
+	return operation
 }

@@ -21,18 +21,18 @@ func (a *app) generate() *cobra.Command {
 validate them, and make the answers that the package lacks. A second run makes only
 what has changed, and no run replaces a file that a person wrote.
 An archive is first unpacked into a folder beside it.`,
-		Example: "  arbiter generate ./myproblem\n  arbiter generate ./tests --solution slow.py",
+		Example: "  arbiter generate ./myproblem\n  arbiter generate ./tests --reference slow.py",
 		Args:    takes(1, 1), ValidArgsFunction: a.completeProblem,
 	}
-	solution := cmd.Flags().String("solution", "", "make the answers with this `source` (default: the package's accepted solution)")
+	reference := cmd.Flags().String("reference", "", "make the answers with this `source` (default: the package's accepted solution)")
 	format := choiceFlag(cmd, "format", "how to write the summary", "text", "json")
 	cmd.RunE = a.judging(func(cmd *cobra.Command, j *judge.Judge, args []string) error {
 		progress := report.NewTerminal(os.Stderr)
 		options := generate.Options{Progress: func(done, total int, id string) {
 			progress.Status(fmt.Sprintf("%d/%d %s", done, total, report.Name(id)))
 		}}
-		if *solution != "" {
-			contender, err := readContender(j, *solution, "")
+		if *reference != "" {
+			contender, err := readContender(j, *reference, "")
 			if err != nil {
 				return err
 			}

@@ -84,10 +84,7 @@ func listProblem(j *judge.Judge, name string) listedProblem {
 		return listedProblem{Name: name, Error: err.Error()}
 	}
 	defer p.Release()
-	listed := listedProblem{Name: name, Title: p.Title, Takes: "program", Interactive: p.Interactive, MultiPass: p.MultiPass, Checker: p.Checker.Plugin}
-	if p.SubmitAnswer {
-		listed.Takes = "answer"
-	}
+	listed := listedProblem{Name: name, Title: p.Title, Takes: p.Takes(), Interactive: p.Interactive, MultiPass: p.MultiPass, Checker: p.Checker.Plugin}
 	for _, c := range p.Cases {
 		listed.Cases = append(listed.Cases, c.ID)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/model/result"
+	"github.com/arbiter/arbiter/shared/scan"
 )
 
 const (
@@ -125,6 +126,12 @@ func (c *runCommand) judgeFile(ctx context.Context, j *judge.Judge, p *judge.Pro
 	if s.Source, err = readSource(source); err != nil {
 		return r, err
 	}
+	defer func() {
+		hasNoUsableOutput := r.Verdict == result.CE || r.Verdict == result.RTE || r.Verdict == result.PE
+		if hasNoUsableOutput && *c.format == "text" && j.MissesDrivers(p, s) {
+			fmt.Fprintln(os.Stderr, "arbiter: this was judged as a whole program; if it is meant to be only the problem's function, check that function's name")
+		}
+	}()
 	s.ID = source
 	s.Filename = filepath.Base(source)
 	s.Explain = c.drawsFigure() || c.picture != ""
@@ -134,7 +141,7 @@ func (c *runCommand) judgeFile(ctx context.Context, j *judge.Judge, p *judge.Pro
 			return r, err
 		}
 		defer input.Close()
-		s.Input = input
+		s.Input = scan.Decode(input)
 	}
 	total, err := countCases(p, s.Only)
 	if err != nil {

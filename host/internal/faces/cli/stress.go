@@ -34,7 +34,7 @@ that is a judge error.`,
 	flags.Int64Var(&c.plan.FirstSeed, "seed", 1, "the first seed")
 	flags.StringVar(&c.save, "save", "", "write a failing input and its answer to `NAME`.in and NAME.ans")
 	flags.StringVar(&c.language, "language", "", "the solution's language `code` (default: by the file's extension)")
-	flags.StringVar(&c.plan.Like, "case", "", "give the inputs the settings of the case with this `id` (default: the last)")
+	flags.StringVar(&c.plan.Like, "like", "", "give the inputs the settings of the case with this `id` (default: the last)")
 	flags.Var((*timeLimit)(&c.plan.TimeLimit), "time-limit", "replace the problem's time limit: 2, 2.5 or 500ms")
 	c.format = choiceFlag(cmd, "format", "how to write the result", "text", "json")
 	cmd.RunE = a.judging(c.run)

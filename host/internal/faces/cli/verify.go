@@ -17,8 +17,8 @@ import (
 func (a *app) verify() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [PROBLEM...]",
-		Short: "Hold problems' own outputs and solutions against their expected verdicts",
-		Long: `Hold each problem against what it promises: its example outputs, answers, input
+		Short: "Check that problems' own outputs and solutions get their expected verdicts",
+		Long: `Check each problem against what it promises: its example outputs, answers, input
 validators and solutions. The checker is also tried with broken outputs. A table shows
 each solution's verdicts and slowest times, and the last line names whatever was skipped.
 With no PROBLEM, all that "arbiter list" shows are verified.`,

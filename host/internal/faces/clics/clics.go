@@ -79,7 +79,7 @@ func routes() []route {
 		{"POST " + contestPath + "/clarifications", signedIn, (*server).postClarification},
 	}
 	for _, c := range collections {
-		all = append(all, route{"GET " + contestPath + "/" + c.name, anyone, c.getAll}, route{"GET " + contestPath + "/" + c.name + "/{id}", anyone, c.getOne})
+		all = append(all, route{"GET " + contestPath + "/" + c.name, c.access, c.getAll}, route{"GET " + contestPath + "/" + c.name + "/{id}", c.access, c.getOne})
 	}
 	return all
 }

@@ -136,6 +136,7 @@ func TestTheFeedSaysWhatTheEndpointsDo(t *testing.T) {
 				},
 				func() { testenv.Must(t, c.Move(t.Context(), c.View(testservice.Jury).Schedule.Start, 29*time.Minute)) }, // it hides a verdict again
 				func() { testenv.Must(t, c.Thaw(t.Context(), time.Now())) },
+				func() { c.expect(200, "admin", "POST /clarifications", `{"text": "Thank you."}`) },
 			} {
 				step()
 				testenv.Eventually(t, "a resumed feed agrees", func() bool {
@@ -155,6 +156,22 @@ func TestTheFeedSaysWhatTheEndpointsDo(t *testing.T) {
 			c.expect(400, username, "GET /event-feed?since_token=999999", "")
 		})
 	}
+}
+
+func TestARemovedTeamLeavesTheFeed(t *testing.T) {
+	c := newClient(t)
+	c.SetMinute(10)
+	id := c.HandIn("2", 1, "3")
+	_, stream := c.open("", "GET /event-feed", "", "")
+	feed, m := json.NewDecoder(stream), mirror{objects: map[string]object{}}
+	for !cmp.Equal(c.endpoints(""), m.objects) && m.read(t, feed) {
+	}
+	token := m.token
+	testenv.Write(t, c.Dir, testenv.Files{"accounts.json": "[]", "contest.yaml": strings.Replace(testservice.Cup["contest.yaml"], ", Queens", "", 1)})
+	testenv.Must(t, c.Reload(t.Context()))
+	for (m.objects["submissions/"+id] != nil || m.objects["judgements/"+id] != nil || m.objects["teams/2"] != nil) && m.read(t, feed) {
+	}
+	c.expect(400, "", "GET /event-feed?since_token="+token, "")
 }
 
 func TestScoreboards(t *testing.T) {
@@ -220,4 +237,8 @@ func TestPatchingTheContest(t *testing.T) {
 	c.SetMinute(70)
 	patch(200, "scoreboard_thaw_time", -time.Minute)
 	patch(403, "scoreboard_thaw_time", -time.Minute)
+	if got := c.expect(200, "", "GET ", ""); !strings.Contains(got, "scoreboard_thaw_time") {
+		t.Error(got)
+	}
+	c.expect(409, "admin", "PATCH ", `{"id": "other", "start_time": null}`)
 }

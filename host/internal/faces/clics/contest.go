@@ -27,6 +27,9 @@ func (s *server) contest(v live.View) object {
 	if v.Schedule.Freeze > 0 {
 		o["scoreboard_freeze_duration"] = relative(min(v.Schedule.Freeze, v.Schedule.Duration))
 	}
+	if !v.Schedule.Thaw.IsZero() {
+		o["scoreboard_thaw_time"] = absolute(v.Schedule.Thaw)
+	}
 	if isScored(v) {
 		o["scoreboard_type"] = "score"
 	} else {
@@ -77,13 +80,16 @@ func (s *server) patchContest(c *call) error {
 	var change struct {
 		ID    string    `json:"id"`
 		Start givenTime `json:"start_time"`
+		Pause string    `json:"countdown_pause_time"`
 		Thaw  givenTime `json:"scoreboard_thaw_time"`
 	}
 	switch err := c.decode(&change); {
 	case err != nil:
 		return err
 	case change.ID != s.id:
-		return badRequest("id must be the contest's, " + s.id)
+		return failure{http.StatusConflict, "id must be the contest's, " + s.id}
+	case change.Pause != "":
+		return badRequest("the countdown cannot be paused; clear start_time, and set it again later")
 	case change.Start.IsGiven && !change.Thaw.IsGiven:
 		return s.moveStart(c, change.Start.Time)
 	case !change.Start.IsGiven && !change.Thaw.Time.IsZero():
@@ -114,5 +120,5 @@ func (s *server) thaw(c *call, at time.Time) error {
 	if err := s.Contest.Thaw(c.r.Context(), c.Time); err != nil {
 		return err
 	}
-	return c.reply(s.contest(c.View))
+	return c.reply(s.contest(s.Contest.View(c.Viewer)))
 }

@@ -25,8 +25,8 @@ const (
 func (s *server) streamFeed(c *call) error {
 	query := c.r.URL.Query()
 	since, err := strconv.ParseInt(cmp.Or(query.Get("since_token"), "0"), 10, 64)
-	isOfThisProcess := since == 0 || live.Tick(since) >= s.Contest.OpenedAt && live.Tick(since) <= c.Tick
-	if err != nil || !isOfThisProcess || query.Has("since_id") {
+	canResume := since == 0 || live.Tick(since) >= c.RemovalTick && live.Tick(since) <= c.Tick
+	if err != nil || !canResume || query.Has("since_id") {
 		return badRequest("the feed cannot be resumed from there; read it from its start")
 	}
 	release, ok := s.feeds.Take(c.Username)
@@ -84,8 +84,8 @@ func (f *feed) sendNews(v live.View) {
 	if max(v.OwnTick, v.BoardTick()) <= f.since {
 		return
 	}
-	isRegimeNew := v.RegimeTick > f.since
-	if isRegimeNew {
+	isSetupNew := v.SetupTick > f.since
+	if isSetupNew {
 		f.send("contest", "", f.contest(v))
 	}
 	if f.since == 0 && !v.State.Started.IsZero() { // the whole state may say that nothing follows
@@ -94,12 +94,16 @@ func (f *feed) sendNews(v live.View) {
 	for _, c := range collections {
 		switch {
 		case c.name == "submissions":
-			f.sendEntries(v, isRegimeNew)
-		case c.list != nil && (isRegimeNew || c.name == "clarifications" || c.name == "awards"):
+			f.sendEntries(v, isSetupNew)
+		case c.list != nil && (isSetupNew || c.name == "clarifications" || c.name == "awards"):
 			f.sendList(c.name, c.list(f.server, v))
 		}
 	}
-	if isRegimeNew {
+	if f.held != nil && !v.State.EndOfUpdates.IsZero() { // it must be the last event, even after a late clarification
+		delete(f.sent, "state")
+		isSetupNew = true
+	}
+	if isSetupNew {
 		f.send("state", "", stateOf(v.State))
 	}
 	f.since = v.Tick
@@ -119,9 +123,9 @@ func (f *feed) sendList(kind string, objects []object) {
 	}
 }
 
-func (f *feed) sendEntries(v live.View, isRegimeNew bool) {
+func (f *feed) sendEntries(v live.View, isSetupNew bool) {
 	for e := range v.Entries() {
-		if !isRegimeNew && e.Changed <= f.since {
+		if !isSetupNew && e.Changed <= f.since {
 			continue
 		}
 		if !e.IsDeleted {

@@ -49,7 +49,7 @@ func (s *server) postSubmission(c *call) error {
 		return err
 	}
 	request := intake.Request{Submission: store.Submission{Problem: h.Problem, Content: h.content, CreatedAt: h.Time.Time, WantsFigure: true}}
-	if p, _ := c.Problem(h.Problem); p.Takes != "answer" {
+	if p, _ := c.Problem(h.Problem); p.Takes != problem.TakesAnswer {
 		request.IsProgram, request.Filename, request.Language = true, h.filename, h.Language
 	}
 	stored, err := s.Contest.Submit(c.r.Context(), c.Viewer, h.Team, request)
@@ -120,7 +120,7 @@ func (h *handIn) take(name string, file io.Reader) (err error) {
 	return nil
 }
 
-// getFiles tells another team's submission from none by nothing.
+// getFiles answers 404 for another team's submission, as for one that does not exist.
 func (s *server) getFiles(c *call) error {
 	for e := range c.Entries() {
 		if e.ID == c.r.PathValue("id") && !e.IsDeleted && c.Owns(e.Team) {

@@ -16,6 +16,7 @@ import (
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/faces/web"
+	"github.com/arbiter/arbiter/host/internal/uses/contest"
 	"github.com/arbiter/arbiter/host/internal/uses/live"
 	"github.com/arbiter/arbiter/host/internal/uses/statement"
 )
@@ -28,13 +29,13 @@ func (n *node) prepareContest(flags *pflag.FlagSet) error {
 		return nil
 	}
 	if _, err := os.Stat(filepath.Join(n.contest, "contest.yaml")); err != nil { // before anything is written there
-		return fmt.Errorf("%s has no contest.yaml; arbiter new contest NAME makes one", n.contest)
+		return fmt.Errorf("%s is not a folder with a contest.yaml; arbiter new contest NAME makes one", n.contest)
 	}
 	if !flags.Changed("listen") {
 		n.listen = ":8080"
 	}
 	if !flags.Changed("data") {
-		n.data = filepath.Join(n.contest, ".arbiter", "live")
+		n.data = filepath.Join(n.contest, contest.LiveDir)
 	}
 	return nil
 }
@@ -57,6 +58,11 @@ func (n *node) announceContest(ctx context.Context, site *web.Site) error {
 	}
 	out := report.NewTerminal(os.Stdout)
 	out.Printf("%s (teams: %d, problems: %d)\n", report.Name(c.Settings.Name), len(v.Teams()), len(v.Problems()))
+	for _, p := range v.Problems() {
+		if p.Fault != nil {
+			out.Printf("Problem %s does not load; the log and the jury's page say why\n", report.Name(p.Label))
+		}
+	}
 	for _, address := range site.Addresses {
 		out.Printf("Teams open           %s\n", address)
 	}

@@ -94,7 +94,7 @@ func newSite(t *testing.T) *site {
 		if err != nil { // the sender was killed
 			return
 		}
-		var delivery api.SubmissionDone
+		var delivery view.SubmissionDone
 		if err := errors.Join(verifier.Verify(body, r.Header), json.Unmarshal(body, &delivery)); err != nil || delivery.Type != "submission.done" || bytes.Contains(body, []byte("hidden")) {
 			t.Errorf("%v: %s", err, body)
 		}

@@ -105,11 +105,8 @@ func (n *node) openJudge(db *store.Store) (*judge.Judge, error) {
 	if n.contest != "" && n.allowUnconfined && j.Confinement().Unconfined != nil {
 		return nil, errContestUnconfined
 	}
-	// An empty submission has no language, so any other error means that the file of languages is broken.
-	if _, err := j.LanguageOf(judge.Submission{}); err != nil && !errors.Is(err, judge.ErrUnknownLanguage) {
-		return nil, err
-	}
-	return j, nil
+	_, err = j.Languages() // a broken file of languages stops it here
+	return j, err
 }
 
 // startQueue returns the queue, with everything else that the routes work with.

@@ -24,7 +24,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arbiter/arbiter/host/internal/faces/look"
+	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 	"github.com/arbiter/arbiter/host/internal/testkit/testpg"
@@ -92,7 +92,7 @@ func (s *soak) outcomes() map[string][]string {
 		var id, text string
 		var r result.Result
 		testenv.Must(s.t, errors.Join(rows.Scan(&id, &text), json.Unmarshal([]byte(text), &r)))
-		all[id] = append(all[id], fmt.Sprint(r.Verdict, " ", r.Code, " ", look.Score(r)))
+		all[id] = append(all[id], fmt.Sprint(r.Verdict, " ", r.Code, " ", report.Score(r)))
 	}
 	return all
 }

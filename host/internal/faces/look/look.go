@@ -38,22 +38,13 @@ func Templates() *template.Template {
 		"points":      report.Points,
 		"outOf":       report.OutOf,
 		"verdictName": VerdictName,
-		"score":       Score,
+		"score":       report.Score,
 		"mebibytes":   func(kib int64) string { return fmt.Sprintf("%.1f", float64(kib)/1024) },
 		"picture":     picture,
 		"lines":       strings.Lines,
 		"hasPrefix":   strings.HasPrefix,
 		"hasDetails":  hasDetails,
 	}).Parse(resultTemplates))
-}
-
-// Score is empty where it would only repeat the verdict.
-func Score(r result.Result) string {
-	isAllOrNothing := r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != result.PC
-	if r.Score == nil || isAllOrNothing {
-		return ""
-	}
-	return report.OutOf(*r.Score, r.MaxScore)
 }
 
 // picture makes an image of a checker's SVG, in which it can run no script and load nothing.

@@ -29,11 +29,7 @@ func (t *Terminal) details(rest string, r result.Result) {
 
 // verdictWithScore adds the score to a verdict, where it says more than the verdict does.
 func (t *Terminal) verdictWithScore(r result.Result) string {
-	isPassFail := r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != result.PC
-	if r.Score == nil || isPassFail {
-		return t.Verdict(r.Verdict)
-	}
-	return t.Verdict(r.Verdict) + " " + OutOf(*r.Score, r.MaxScore)
+	return strings.TrimSpace(t.Verdict(r.Verdict) + " " + Score(r))
 }
 
 // OutOf writes a score with its maximum, if it has one.
@@ -78,3 +74,12 @@ func hasStderrAsNote(r result.Result) bool {
 func milliseconds(count int64) string { return fmt.Sprintf("%d ms", count) }
 
 func mebibytes(kibibytes int64) string { return fmt.Sprintf("%.1f MiB", float64(kibibytes)/1024) }
+
+// Score is empty where it would only repeat the verdict.
+func Score(r result.Result) string {
+	isAllOrNothing := r.MaxScore != nil && *r.MaxScore == 1 && r.Verdict != result.PC
+	if r.Score == nil || isAllOrNothing {
+		return ""
+	}
+	return OutOf(*r.Score, r.MaxScore)
+}

@@ -17,7 +17,7 @@ const listed = 10
 // Generated writes what became of a package's tests.
 func (t *Terminal) Generated(ref string, s generate.Summary) {
 	for _, note := range s.Notes {
-		t.message(Yellow, "note", note)
+		t.message(Yellow, "warning", note)
 	}
 	if len(s.Kept) > 0 {
 		t.message(Yellow, "kept", someOf(s.Kept)+": generate did not write what is there; remove a file to have it made")

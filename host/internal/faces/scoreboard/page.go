@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/arbiter/arbiter/host/internal/base/atomicfile"
 	"github.com/arbiter/arbiter/host/internal/faces/look"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 	"github.com/arbiter/arbiter/host/internal/uses/contest"
@@ -71,7 +72,7 @@ func (p *Page) Write(b *contest.Board) error {
 		"Title": b.Name, "Style": template.CSS(look.Stylesheet), "Ignored": b.Ignored,
 		"Table": template.HTML(p.table.Render(b)), "Sections": template.HTML(sections.String()),
 	})
-	if err := contest.ReplaceFile(p.Path, []byte(page)); err != nil {
+	if err := atomicfile.Write(p.Path, []byte(page)); err != nil {
 		return err
 	}
 	p.removeUnusedDetails()

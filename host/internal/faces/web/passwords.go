@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/arbiter/arbiter/host/internal/uses/contest"
+	"github.com/arbiter/arbiter/host/internal/base/atomicfile"
 	"github.com/arbiter/arbiter/host/internal/uses/live"
 )
 
@@ -28,7 +28,7 @@ func (s *Site) WritePasswords() error {
 	if err != nil {
 		return err
 	}
-	return contest.ReplacePrivateFile(filepath.Join(s.Contest.Dir, PasswordsFile), sheet)
+	return atomicfile.WritePrivate(filepath.Join(s.Contest.Dir, PasswordsFile), sheet)
 }
 
 func (s *Site) showPasswords(v *visit) error {

@@ -150,14 +150,14 @@ func (s *Site) renderProblem(v *visit, listed listing, p *judge.Problem, form *h
 }
 
 func partsOf(data problem.SampleData) map[string]checker.Data {
-	return map[string]checker.Data{"input": data.Input, "output": data.Answer, "dialogue": data.Interaction}
+	return map[string]checker.Data{"input": data.Input, "answer": data.Answer, "interaction": data.Interaction}
 }
 
 func showSample(p *problem.Problem, files problem.Sample) (parts []samplePart, err error) {
 	data, err := p.ReadSample(files)
-	keys := []string{"input", "output"}
+	keys := []string{"input", "answer"}
 	if files.Interaction != "" {
-		keys = []string{"dialogue"}
+		keys = []string{"interaction"}
 	}
 	for _, key := range keys {
 		content := partsOf(data)[key]

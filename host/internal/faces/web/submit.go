@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
+	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/uses/intake"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 	"github.com/arbiter/arbiter/shared/scan"
@@ -83,6 +84,9 @@ func (s *Site) submit(v *visit) error {
 	form.Fault, form.status = f.Message, f.status
 	if errors.Is(err, judge.ErrUnknownLanguage) {
 		form.FaultAt = "language"
+		if request.Language == "" {
+			form.Fault = "The file's name does not tell of a language that can be used here. Choose one."
+		}
 	}
 	form.FaultAt = cmp.Or(form.FaultAt, "buttons")
 	return s.renderProblem(v, listed, p, form)
@@ -114,7 +118,7 @@ func (f *handInForm) request(r *http.Request) (intake.Request, error) {
 	if len(bytes.TrimSpace(s.Content)) == 0 {
 		return f.refuse("source", "There is nothing to send. Paste it here, or choose a file that is not empty.")
 	}
-	if f.Problem.Takes == "answer" {
+	if f.Problem.Takes == problem.TakesAnswer {
 		s.Filename, s.Case = "", f.Case
 		return intake.Request{Submission: s}, nil
 	}

@@ -119,7 +119,7 @@ func (t *tally) conclude(r result.Result, total subtotal) result.Result {
 	if total.cause == nil && total.score < maxScore { // it may lie in the samples, if the rest required them
 		total.cause = t.firstNotAccepted()
 	}
-	if failed := t.firstRejected(); failed != nil && (t.problem.SamplesOnly || maxScore == 0) { // no points are left to lose
+	if failed := t.firstRejected(); failed != nil && (t.problem.LacksSecretCases || maxScore == 0) { // no points are left to lose
 		total.verdict, total.cause = failed.Verdict, failed
 	}
 	forfeited := 0.0
@@ -148,9 +148,9 @@ func (t *tally) conclude(r result.Result, total subtotal) result.Result {
 // caveat is what a message must add for its score to make sense.
 func (t *tally) caveat(total subtotal, forfeited float64) string {
 	switch {
-	case t.problem.SamplesOnly && total.passed():
+	case t.problem.LacksSecretCases && total.passed():
 		return "; only samples ran, since the package has no secret case"
-	case t.problem.Scoring && forfeited > 0 && !t.problem.SamplesOnly:
+	case t.problem.Scoring && forfeited > 0 && !t.problem.LacksSecretCases:
 		return fmt.Sprintf("; the groups earn %v, but this problem gives no points to a program that it rejects", forfeited)
 	}
 	return ""

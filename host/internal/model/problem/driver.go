@@ -18,7 +18,7 @@ type Driver struct {
 // code is the source without its comments and strings. It returns the file to
 // start from, and any that lie beside it.
 func Drive(drivers []Driver, source, code []byte) (main []byte, apart map[string][]byte) {
-	i := slices.IndexFunc(drivers, func(d Driver) bool { return d.fits(code) })
+	i := slices.IndexFunc(drivers, func(d Driver) bool { return d.Fits(code) })
 	if i < 0 {
 		return source, nil
 	}
@@ -29,7 +29,8 @@ func Drive(drivers []Driver, source, code []byte) (main []byte, apart map[string
 	return slices.Concat([]byte(d.Before), d.strip(source), []byte("\n"), []byte(d.After)), nil
 }
 
-func (d Driver) fits(code []byte) bool {
+// Fits reports whether the driver is for a source with this code.
+func (d Driver) Fits(code []byte) bool {
 	isExcluded := d.Unless != nil && d.Unless.Match(code)
 	return d.Match.Match(code) && !isExcluded
 }

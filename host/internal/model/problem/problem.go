@@ -42,8 +42,8 @@ type Problem struct {
 	// leaves its output, in its working folder. Empty stands for the standard stream.
 	InputFile, OutputFile string
 
-	// SamplesOnly is set if the package has samples and no other case, as many published ones do.
-	SamplesOnly bool
+	// LacksSecretCases is set if the package has samples and no other case, as many published ones do.
+	LacksSecretCases bool
 
 	Root  *Group
 	Cases []*Case // in the order they run; set by SetRoot
@@ -118,8 +118,8 @@ type Limits struct {
 	Passes int // the most that a case may take; 1 unless the problem is multi-pass
 }
 
-// DefaultLimits are those of a package that states none. They are the problem package format's.
-func DefaultLimits() Limits {
+// defaultLimits are those of a package that states none. They are the problem package format's.
+func defaultLimits() Limits {
 	const mib = 1 << 20
 	return Limits{
 		TimeMultiplier: 2, TimeMargin: 1.5, TimeResolution: time.Second,
@@ -148,6 +148,27 @@ type Checker struct {
 	Interactor string
 }
 
+// The protocols in which a package's own checker may speak.
+const (
+	KattisProtocol  = "kattis"
+	TestlibProtocol = "testlib"
+	CMSProtocol     = "cms"
+)
+
+// What a contestant hands in.
+const (
+	TakesAnswer  = "answer"
+	TakesProgram = "program"
+)
+
+// Takes returns what a contestant hands in.
+func (p *Problem) Takes() string {
+	if p.SubmitAnswer {
+		return TakesAnswer
+	}
+	return TakesProgram
+}
+
 // NeedsProgram reports whether a case can be judged only by running a program, and not from a finished output.
 func (p *Problem) NeedsProgram() bool { return p.Interactive || p.MultiPass }
 
@@ -167,7 +188,7 @@ func (p *Problem) Kind() string {
 // New is for loaders. It returns a problem with the default limits, and with none of the parts that a package may lack.
 func New(name, format string, tree Tree) *Problem {
 	return &Problem{
-		Name: name, Title: name, Format: format, Tree: tree, Limits: DefaultLimits(), Checker: Checker{Plugin: Tokens},
+		Name: name, Title: name, Format: format, Tree: tree, Limits: defaultLimits(), Checker: Checker{Plugin: Tokens},
 		Solutions: func() ([]Solution, error) { return nil, nil },
 		Drivers:   func(string) ([]Driver, error) { return nil, nil },
 		Includes:  func(string) (map[string][]byte, error) { return nil, nil },

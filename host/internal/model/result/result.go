@@ -39,7 +39,7 @@ const MaxText = 8 << 10
 type Result struct {
 	Problem  string  `json:"problem"`
 	Case     string  `json:"case"`
-	Verdict  Verdict `json:"verdict"`
+	Verdict  Verdict `json:"verdict" doc:"AC, OK, PC, WA, PE, OLE, TLE, MLE, RTE, CE or JE. Later releases may add more."`
 	Accepted bool    `json:"accepted"`
 
 	Score    *float64 `json:"score"`

@@ -58,7 +58,7 @@ func (b *Builder) compileWithHeader(ctx context.Context, c compilation) error {
 
 // beginsWithHeader reports whether a file includes the language's header before any code or pragma.
 func (s Source) beginsWithHeader() bool {
-	header := s.Language.Precompile
+	header := s.Language.PrecompiledHeader
 	if header == "" {
 		return false
 	}
@@ -68,7 +68,7 @@ func (s Source) beginsWithHeader() bool {
 
 // header returns a folder in which the compiler finds the language's header precompiled.
 func (b *Builder) header(ctx context.Context, l *lang.Language, tools *lang.Toolchain) (*Entry, error) {
-	key := []any{l.Precompile, l.Compile, l.Env, tools.Stamp}
+	key := []any{l.PrecompiledHeader, l.Compile, l.Env, tools.Stamp}
 	return b.Cache.Hold(ctx, headersDir, key, func(dir string) error {
 		thisHour := func() any { return []any{key, time.Now().Truncate(retryHeaderEvery).Unix()} }
 		if b.Cache.has(failedHeadersDir, thisHour()) {
@@ -87,7 +87,7 @@ func (b *Builder) header(ctx context.Context, l *lang.Language, tools *lang.Tool
 }
 
 func (b *Builder) precompile(ctx context.Context, l *lang.Language, tools *lang.Toolchain, dir string) error {
-	text := fmt.Sprintf("#ifdef __clang__\n#error clang does not look for precompiled headers\n#endif\n#include <%s>\n", l.Precompile)
+	text := fmt.Sprintf("#ifdef __clang__\n#error clang does not look for precompiled headers\n#endif\n#include <%s>\n", l.PrecompiledHeader)
 	c := ownCompilation(l, tools, headerSource, text)
 	c.command = headerCommand(l.Compile)
 	c.keep = dir
@@ -95,11 +95,11 @@ func (b *Builder) precompile(ctx context.Context, l *lang.Language, tools *lang.
 		return err
 	}
 	// g++ opens a second include of the header as a plain file in the folder where it found the first.
-	forward := fmt.Sprintf("#pragma GCC system_header\n#include_next <%s>\n", l.Precompile)
-	if err := writeFiles(dir, map[string][]byte{l.Precompile: []byte(forward)}, 0o644); err != nil {
+	forward := fmt.Sprintf("#pragma GCC system_header\n#include_next <%s>\n", l.PrecompiledHeader)
+	if err := writeFiles(dir, map[string][]byte{l.PrecompiledHeader: []byte(forward)}, 0o644); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(dir, headerOutput), filepath.Join(dir, filepath.FromSlash(l.Precompile)+".gch"))
+	return os.Rename(filepath.Join(dir, headerOutput), filepath.Join(dir, filepath.FromSlash(l.PrecompiledHeader)+".gch"))
 }
 
 // headerCommand keeps a compile command's flags, but for its files and those that would make it link.

@@ -34,25 +34,25 @@ type Language struct {
 	// Family is the code that a package knows it by: python3 for PyPy, and otherwise Code.
 	Family string `yaml:"-"`
 
-	Name         string         `yaml:"name"`
-	Like         string         `yaml:"like"`
-	Fallback     string         `yaml:"fallback"`
-	Script       bool           `yaml:"script"`
-	Extensions   []string       `yaml:"extensions"`
-	Unless       *regexp.Regexp `yaml:"unless"`
-	File         string         `yaml:"file"`
-	NamedByClass bool           `yaml:"named_by_class"`
-	Comments     *regexp.Regexp `yaml:"comments"`
-	Home         []string       `yaml:"home"`
-	Tools        []string       `yaml:"tools"`
-	Reads        []string       `yaml:"reads"`
-	Sample       string         `yaml:"sample"`
-	WarmUp       bool           `yaml:"warm_up"`
-	Precompile   string         `yaml:"precompile"`
-	Compile      []string       `yaml:"compile"`
-	Run          []string       `yaml:"run"`
-	Env          []string       `yaml:"env"`
-	OutOfMemory  *regexp.Regexp `yaml:"out_of_memory"`
+	Name              string         `yaml:"name"`
+	Like              string         `yaml:"like"`
+	Fallback          string         `yaml:"fallback"`
+	Script            bool           `yaml:"script"`
+	Extensions        []string       `yaml:"extensions"`
+	Unless            *regexp.Regexp `yaml:"unless"`
+	File              string         `yaml:"file"`
+	NamedByClass      bool           `yaml:"named_by_class"`
+	Comments          *regexp.Regexp `yaml:"comments"`
+	Home              []string       `yaml:"home"`
+	Tools             []string       `yaml:"tools"`
+	Reads             []string       `yaml:"reads"`
+	Sample            string         `yaml:"sample"`
+	WarmUp            bool           `yaml:"warm_up"`
+	PrecompiledHeader string         `yaml:"precompiled_header"`
+	Compile           []string       `yaml:"compile"`
+	Run               []string       `yaml:"run"`
+	Env               []string       `yaml:"env"`
+	OutOfMemory       *regexp.Regexp `yaml:"out_of_memory"`
 
 	onlyByName bool            // it leaves its extensions to the language that it is like
 	found      *foundToolchain // a pointer, so that a Language can be copied

@@ -223,3 +223,18 @@ func TestOnlyAFoundToolchainIsRemembered(t *testing.T) {
 		t.Errorf("the cache key changed to %s, %v", key, err)
 	}
 }
+
+// A class's name becomes a file's, and an argument of java.
+func FuzzAJavaClassIsOnlyAName(f *testing.F) {
+	f.Add("package a.b; /* class X */ public class Main { String s = \"}\"; class In { void main() {} } }")
+	table, _ := lang.Load("")
+	java, err := table.Named("java")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if public, main := java.Classes([]byte(source)); strings.ContainsAny(public+main, "/\\-@ \n\x00") {
+			t.Errorf("got %q and %q", public, main)
+		}
+	})
+}

@@ -15,7 +15,7 @@ cpp:
   file: main.cpp
   comments: *c-comments
   sample: "#include <vector>\nint main() {}"
-  precompile: bits/stdc++.h
+  precompiled_header: bits/stdc++.h
   # gnu++2b is C++23 under the name that g++ 11 knows too.
   compile: [g++, -O2, -std=gnu++2b, -DONLINE_JUDGE, -pipe, -o, program, "{sources}"]
   run: ["{dir}/program"]

@@ -1,4 +1,5 @@
-// Package runner is the one place that starts foreign code, plugins aside.
+// Package runner is the one place that starts a package's or a contestant's code. Plugins, and the
+// operator's own tools such as pandoc, are started by the packages that need them.
 //
 // [Runner.Open] takes a compiler or a submission to the sandbox, where the judge's
 // own folders are hidden, and each run waits for a core. [Runner.RunTrusted] starts a

@@ -2,6 +2,8 @@ package contest
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -79,6 +81,9 @@ func (c *contest) board() *Board {
 		}
 	}
 	b.Warnings = append(b.Warnings, c.upgradeWarnings(timeline)...)
+	if _, err := os.Stat(filepath.Join(c.dir, LiveDir)); err == nil {
+		b.Warnings = append(b.Warnings, Remark{File: LiveDir, Reason: "the submissions of the live contest are not counted here; its jury's page has their ranking"})
+	}
 	if c.config.Freeze > 0 {
 		b.Warnings = append(b.Warnings, Remark{File: configFile, Reason: "freeze holds only in a live contest; this ranking shows every result"})
 	}

@@ -141,8 +141,9 @@ func (c *contest) judgeTry(ctx context.Context, t timedTry, source []byte) judge
 		done.result, done.err = c.judge.CheckOn(ctx, t.problem.Problem, request)
 	} else {
 		submission := judge.Submission{ID: t.path(), Filename: t.File, Source: source, Explain: true}
-		submission.Language, _ = c.judge.LanguageAmong(c.config.Languages, submission) // if there is none, running says so
-		done.result, done.err = c.judge.RunOn(ctx, t.problem.Problem, submission)
+		if submission.Language, done.err = c.judge.LanguageAmong(c.config.Languages, submission); done.err == nil {
+			done.result, done.err = c.judge.RunOn(ctx, t.problem.Problem, submission)
+		}
 	}
 	return done
 }

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -16,6 +17,14 @@ type contestProblem struct {
 	stamp stamp // what a result that is judged now gets
 }
 
+// CheckProblem says why a problem cannot be part of a contest, or returns nil.
+func CheckProblem(p *judge.Problem) error {
+	if p.SubmitAnswer && len(p.Cases) > 1 {
+		return errors.New("a submit-answer problem with several cases is not supported in a contest")
+	}
+	return nil
+}
+
 func (c *contest) loadProblems() error {
 	checkerDigests := map[string]string{} // by name, since problems share checkers
 	for _, p := range c.config.Problems {
@@ -24,8 +33,8 @@ func (c *contest) loadProblems() error {
 			return fmt.Errorf("%s: problem %s: %w", configFile, p.label, err)
 		}
 		p.Problem = loaded
-		if p.SubmitAnswer && len(p.Cases) > 1 {
-			return fmt.Errorf("%s: problem %s: a submit-answer problem with several cases is not supported in a contest", configFile, p.label)
+		if err := CheckProblem(loaded); err != nil {
+			return fmt.Errorf("%s: problem %s: %w", configFile, p.label, err)
 		}
 		problemDigest, err := p.Digest()
 		if err != nil {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/arbiter/arbiter/host/internal/base/atomicfile"
 )
 
 // The store keeps a copy of every content under its SHA-256, since a team's file may change or go.
@@ -26,7 +28,7 @@ func (s *store) writeSource(t *try, content []byte) error {
 	if kept, err := os.ReadFile(s.sourcePath(t)); err == nil && bytes.Equal(kept, content) {
 		return nil
 	}
-	return ReplaceFile(s.sourcePath(t), content)
+	return atomicfile.Write(s.sourcePath(t), content)
 }
 
 func (s *store) readSource(t *try) ([]byte, error) {

@@ -147,3 +147,10 @@ func TestResultsOfTheFirstRelease(t *testing.T) {
 		run(t, dir, Options{}).expect(t, 3, ranking)
 	})
 }
+
+// testdata/release2 is never written again.
+func TestResultsOfTheSecondRelease(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "cup")
+	testenv.Must(t, os.CopyFS(dir, os.DirFS("testdata/release2")))
+	run(t, dir, Options{}).expect(t, 0, "1 Rooks 1 29 1; 2 Idle 0 0 0")
+}

@@ -12,11 +12,14 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/arbiter/arbiter/host/internal/base/atomicfile"
 	"github.com/arbiter/arbiter/host/internal/model/result"
 )
 
 const (
 	storeDir = ".arbiter"
+	// LiveDir is where a live contest in the same folder has its database.
+	LiveDir = storeDir + "/live"
 	// storeVersion is the format of a try's file. Later releases must read every
 	// earlier one. A key that is only added needs no new version.
 	storeVersion = 1
@@ -168,24 +171,5 @@ func (s *store) save(t *try) error {
 		return err
 	}
 	name := fmt.Sprintf("%s-%06d.json", digest([]byte(t.path()))[:24], t.Number)
-	return ReplaceFile(filepath.Join(s.dir, "tries", name), append(content, '\n'))
-}
-
-// ReplaceFile writes a file so that a reader, or a crash, finds either the old content or the new.
-func ReplaceFile(path string, content []byte) error { return replaceFile(path, content, 0o666) }
-
-// ReplacePrivateFile is ReplaceFile for what only its owner may read.
-func ReplacePrivateFile(path string, content []byte) error { return replaceFile(path, content, 0o600) }
-
-func replaceFile(path string, content []byte, mode os.FileMode) error {
-	os.Remove(path + ".new") // one that a crash left would keep its mode
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Write(filepath.Join(s.dir, "tries", name), append(content, '\n'))
 }

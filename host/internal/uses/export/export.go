@@ -36,7 +36,10 @@ type exporter struct {
 func Write(p *problem.Problem, dir string, options Options) (string, error) {
 	e := &exporter{Options: options, problem: p, dir: dir}
 	if !slices.Contains([]string{"kattis", "testlib", "cms"}, options.To) {
-		return "", fmt.Errorf("--to must be kattis, testlib or cms, not %q", options.To)
+		return "", fmt.Errorf("--to must be kattis, testlib or cms, not %q; DOMjudge takes kattis", options.To)
+	}
+	if filepath.Ext(dir) == ".zip" {
+		return "", fmt.Errorf("%s would be a folder; export to a name without .zip, and zip what is in it", dir)
 	}
 	if err := e.refuseKind(); err != nil {
 		return "", err

@@ -25,7 +25,7 @@ type mapping = map[string]any
 func (e *exporter) writePackage() error {
 	target := e.dir
 	if entries, _ := os.ReadDir(target); len(entries) > 0 {
-		return fmt.Errorf("%s is not empty", target)
+		return fmt.Errorf("%s is not empty; remove it, or name another folder", target)
 	}
 	if !hasPackageName(target) {
 		e.Warn("the format's tools want a folder whose name has only lower-case letters and digits")

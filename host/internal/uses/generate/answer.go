@@ -1,9 +1,11 @@
 package generate
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
@@ -41,8 +43,13 @@ func (w *worker) complete(ctx context.Context, d *draft, recipeKey string) error
 	if err != nil {
 		return sharedFault{err}
 	}
-	if err := validators.Check(ctx, c, input); err != nil || answerKey == "" {
+	if err := validators.Check(ctx, c, input); err != nil {
+		if start, _ := io.ReadAll(io.LimitReader(input.Reader(), 1<<20)); bytes.Contains(start, []byte("\r\n")) {
+			return fmt.Errorf("its lines end in CRLF, which may be why: %w", err)
+		}
 		return err
+	} else if answerKey == "" {
+		return nil
 	}
 	answer, err := w.answer(ctx, d, input)
 	if err != nil {
@@ -85,7 +92,7 @@ func (w *worker) solutionOf(d *draft) (judge.Contender, error) {
 	return remember(w.generation, "solution "+d.Solution, func() (judge.Contender, error) {
 		solution, err := w.judge.Reference(w.problem, d.Solution)
 		if errors.Is(err, judge.ErrNoReference) {
-			err = fmt.Errorf("answers are lacking, and %w; name one with --solution", err)
+			err = fmt.Errorf("answers are lacking, and %w; name one with --reference", err)
 		}
 		return solution, err
 	})
@@ -105,7 +112,7 @@ func (w *worker) answer(ctx context.Context, d *draft, input checker.Data) (judg
 		return judge.Output{}, err
 	}
 	answer, err := trial.Answer(ctx, d.Case, input)
-	if err == nil && p.Checker.Protocol == "testlib" && !p.Interactive { // such a checker reads the answer as an output
+	if err == nil && p.Checker.Protocol == problem.TestlibProtocol && !p.Interactive { // such a checker reads the answer as an output
 		if err = w.checkAnswer(ctx, *d.Case, problem.TestData{Input: input, Answer: answer.Data}); err != nil {
 			answer.Close()
 		}

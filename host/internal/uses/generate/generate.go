@@ -42,7 +42,7 @@ type Summary struct {
 	// Kept are files that the package describes, but that a person has written or changed.
 	Kept    []string `json:"kept"`
 	Removed []string `json:"removed"` // files made here that the package describes no more
-	Notes   []string `json:"notes"`
+	Notes   []string `json:"warnings"`
 	Faults  []string `json:"faults"`
 }
 

@@ -245,7 +245,7 @@ func TestAPolygonInteractorWritesTheAnswer(t *testing.T) {
 
 func TestPlainTestsNeedASolution(t *testing.T) {
 	s := newSetter(t, testenv.Files{"1.in": "1 2\n"})
-	s.generate(nil, "name one with --solution")
+	s.generate(nil, "name one with --reference")
 	solution, err := s.judge.ContenderOf(judge.Submission{Filename: "a.py", Source: []byte(sum)})
 	testenv.Must(t, err)
 	_, err = generate.Problem(t.Context(), s.judge, s.dir, generate.Options{Solution: &solution})

@@ -59,6 +59,8 @@ func (c *Contest) loadAccounts(ctx context.Context) error {
 		if len(r.accounts) == 0 {
 			_ = r.add(Account{ID: "admin", Username: "admin", Password: newPassword(), Name: "Jury", Type: "admin"}) // the first cannot clash
 		}
+		earlier := r.teams
+		defer func() { c.warnOfUnlisted(earlier, r.teams, settings.Teams) }()
 		for _, name := range settings.Teams {
 			if isRenamed := r.teamNames[c.stored.TeamIDs[name]] != ""; isRenamed || r.teamIDs[name] != "" {
 				continue
@@ -69,6 +71,15 @@ func (c *Contest) loadAccounts(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// warnOfUnlisted finds what looks like a corrected name: one team is new in contest.yaml, and another is no longer there.
+func (c *Contest) warnOfUnlisted(before, after []Team, listed []string) {
+	for _, team := range before {
+		if len(after) > len(before) && !slices.Contains(listed, team.Name) {
+			c.intake.Log.Warn("a team is not in contest.yaml, and stays; rename or remove it in "+AccountsFile, "team", team.Name)
+		}
+	}
 }
 
 // AddTeam makes a team and its account.
@@ -121,7 +132,12 @@ func (c *Contest) changeAccounts(ctx context.Context, change func(*roster) error
 	if err := file.save(r.accounts); err != nil {
 		return err
 	}
-	c.changeForAll(func(m *moment) { m.roster = r })
+	c.changeForAll(func(m *moment) {
+		if m.roster != nil && slices.ContainsFunc(m.roster.accounts, func(a Account) bool { return r.byUsername[a.Username].TeamID != a.TeamID }) {
+			m.removalTick = c.nextTick()
+		}
+		m.roster = r
+	})
 	return nil
 }
 
@@ -151,3 +167,21 @@ func (c *Contest) ViewerOf(credential string) Viewer {
 
 // Holds reports whether a viewer's sign-in is still good. A stream ends when it is not.
 func (c *Contest) Holds(v Viewer) bool { return c.currentRoster().byUsername[v.Username].Viewer() == v }
+
+const teamPrefix = "team:"
+
+// User is the name under which a viewer's submissions are stored. The jury's are no entries.
+func (v Viewer) User() string {
+	if v.IsJury {
+		return "jury:" + v.Username
+	}
+	return teamPrefix + v.Team
+}
+
+// TeamOf returns the id of the team that a stored user is, or "".
+func TeamOf(user string) string {
+	if id, isTeam := strings.CutPrefix(user, teamPrefix); isTeam {
+		return id
+	}
+	return ""
+}

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/arbiter/arbiter/host/internal/uses/contest"
+	"github.com/arbiter/arbiter/host/internal/base/atomicfile"
 	"github.com/arbiter/arbiter/host/internal/uses/intake"
 	"github.com/arbiter/arbiter/shared/scan"
 )
@@ -84,7 +84,7 @@ func (f *accountsFile) save(accounts []Account) error {
 	if err := encoder.Encode(objects); err != nil {
 		return err
 	}
-	return contest.ReplacePrivateFile(f.path, text.Bytes())
+	return atomicfile.WritePrivate(f.path, text.Bytes())
 }
 
 func hasOtherKeys(object map[string]json.RawMessage) bool {

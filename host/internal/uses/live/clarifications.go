@@ -31,7 +31,8 @@ func (v View) Clarifications() (visible []Clarification) {
 	isVisible := map[string]bool{}
 	for _, c := range v.moment.clarifications {
 		isAboutHiddenProblem := c.Problem != "" && !v.seesProblems()
-		if isAboutHiddenProblem || !isBroadcast(c) && !v.Owns(c.FromTeam+c.ToTeam) {
+		team := c.FromTeam + c.ToTeam
+		if isAboutHiddenProblem || !isBroadcast(c) && (!v.Owns(team) || v.TeamName(team) == "") {
 			continue
 		}
 		if isVisible[c.ID] = true; !isVisible[c.ReplyTo] {
@@ -48,7 +49,7 @@ func (c *Contest) Clarify(ctx context.Context, by Viewer, clarification Clarific
 	if err := c.View(by).completeClarification(&clarification); err != nil {
 		return clarification, err
 	}
-	if !by.IsJury && !c.sendings.Allow("ask "+by.Team) {
+	if !by.IsJury && !c.sendLimit.Allow("ask "+by.Team) {
 		return clarification, ErrTooOften
 	}
 	c.changing.Lock()

@@ -2,7 +2,8 @@
 //
 // [Open] reads contest.yaml, the accounts (accounts.go) and the times (schedule.go), and uploads
 // the problems (problems.go). Teams hand in through [Contest.Submit] (submit.go). Each of their submissions
-// is an [Entry], which follows the database (entries.go). All of that is kept in memory, and nothing only there.
+// is an [Entry] (entries.go), which follows the database (follow.go).
+// All of that is kept in memory, and nothing only there.
 //
 // Faces read the contest through a [View] (view.go), which is one moment as one [Viewer] may see it.
 // It is the only place that knows what is secret from whom. Each change takes a [Tick], so that a
@@ -48,13 +49,11 @@ type Contest struct {
 	Languages []judge.Language
 	// Warnings tell the jury what was amiss at the start.
 	Warnings []string
-	// OpenedAt is older than every other tick.
-	OpenedAt Tick
 
-	store    *store.Store
-	intake   *intake.Intake
-	gate     *throttle.Gate
-	sendings throttle.Limit
+	store     *store.Store
+	intake    *intake.Intake
+	gate      *throttle.Gate
+	sendLimit throttle.Limit
 
 	// changing is held around a change on disk and in memory, so that the two agree.
 	changing sync.Mutex
@@ -63,18 +62,19 @@ type Contest struct {
 	stored   storedContest
 	stale    staleEntries
 
-	mu       sync.Mutex
-	now      moment
-	position map[string]int // of each entry, by its id
-	isShared bool           // a view has now.entries, so it is copied before it is changed
-	arriving int            // submissions that are received and not yet entries
-	teamTick map[string]Tick
-	changed  chan struct{} // closed and replaced at each tick
+	mu             sync.Mutex
+	now            moment
+	position       map[string]int // of each entry, by its id
+	entriesAreLent bool           // a view has now.entries, so it is copied before it is changed
+	arriving       int            // submissions that are received and not yet entries
+	teamTick       map[string]Tick
+	changed        chan struct{} // closed and replaced at each tick
 }
 
 // A moment is the whole contest. What its slices and pointers lead to does not change.
 type moment struct {
 	tick           Tick // the last that was given out
+	removalTick    Tick
 	lastChange     Tick
 	schedule       Schedule
 	state          State
@@ -86,14 +86,14 @@ type moment struct {
 	lastJudged     time.Time // of any entry
 
 	// These are the last changes of what all see, and of the schedule or state among that.
-	commonTick, regimeTick Tick
+	commonTick, setupTick  Tick
 	publicBoard, juryBoard *ranking
 }
 
 // Open returns the contest in dir. It takes submissions at once, but ranks them only during [Contest.Run].
 func Open(ctx context.Context, dir string, db *store.Store, in *intake.Intake) (_ *Contest, err error) {
 	c := &Contest{
-		store: db, intake: in, gate: throttle.NewGate(), sendings: throttle.Limit{Burst: 30, Interval: 2 * time.Second},
+		store: db, intake: in, gate: throttle.NewGate(), sendLimit: throttle.Limit{Burst: 30, Interval: 2 * time.Second},
 		position: map[string]int{}, teamTick: map[string]Tick{}, changed: make(chan struct{}),
 	}
 	c.stale.wake = make(chan struct{}, 1)
@@ -103,7 +103,7 @@ func Open(ctx context.Context, dir string, db *store.Store, in *intake.Intake) (
 	if c.Settings, err = contest.ReadSettings(in.Judge, c.Dir); err != nil {
 		return nil, err
 	}
-	c.OpenedAt = c.nextTick()
+	c.now.removalTick = c.nextTick()
 	steps := []func(context.Context) error{c.loadStored, c.loadSchedule, c.chooseLanguages, c.loadAccounts, c.loadClarifications, c.loadEntries, c.noteLabels}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -158,7 +158,7 @@ func (c *Contest) changeForAll(change func(*moment)) {
 
 func (c *Contest) tickForAll() {
 	tick := c.nextTick()
-	c.now.commonTick, c.now.regimeTick = tick, tick
+	c.now.commonTick, c.now.setupTick = tick, tick
 	c.now.publicBoard, c.now.juryBoard = &ranking{tick: tick}, &ranking{tick: tick}
 }
 
@@ -166,6 +166,9 @@ func (c *Contest) tickForAll() {
 func (c *Contest) keepTime(now time.Time) {
 	isAllJudged := c.now.unfinished == 0 && c.arriving == 0
 	if state := c.now.schedule.stateAt(now, isAllJudged, c.now.lastJudged); state != c.now.state {
+		if state.Started.IsZero() && !c.now.state.Started.IsZero() {
+			c.now.removalTick = c.nextTick()
+		}
 		c.now.state = state
 		c.tickForAll()
 	}

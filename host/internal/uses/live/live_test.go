@@ -222,3 +222,10 @@ func TestATeamKeepsItsIDAndNoOtherGetsIt(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestTeamsAreToldADerivedTimeLimit(t *testing.T) {
+	testenv.Need(t, "bash", "bwrap")
+	c := testservice.OpenContest(t, testenv.Files{"p/problem.yaml": "name: Three", "p/submissions/accepted/a.sh": "echo 3"})
+	c.SetMinute(1)
+	testenv.Eventually(t, "it is derived", func() bool { return c.View(rooks).Problems()[0].TimeLimitMS > 0 })
+}

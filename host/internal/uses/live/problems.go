@@ -6,7 +6,6 @@ import (
 	"compress/flate"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/uses/contest"
 	"github.com/arbiter/arbiter/host/internal/uses/intake"
@@ -27,6 +27,9 @@ type Problem struct {
 	Label                     string
 	Cases                     int
 	maxCode                   int64
+	version                   string
+	// IsLimitDerived is set if the package states no time limit. TimeLimitMS is then 0 until this machine has derived one.
+	IsLimitDerived bool
 	// IsReady is false if no version has ever loaded.
 	IsReady bool
 	// Fault is why its folder did not load the last time. Only the jury's view has it.
@@ -69,7 +72,9 @@ func (c *Contest) loadProblem(ctx context.Context, ref contest.ProblemRef) error
 	if current, err := c.intake.Problems.Acquire(ctx, p.Name); err == nil {
 		p.ProblemSummary, p.Cases, p.IsReady = problemset.Summarise(current), len(current.Cases), true
 		p.maxCode = current.Limits.Code
-		current.Release()
+		p.version, _ = current.Digest() // an upload's is given
+		p.IsLimitDerived = p.TimeLimitMS == 0 && !current.SubmitAnswer
+		defer func() { go c.deriveTimeLimit(p, current) }() // once p is listed
 	}
 	if p.Title == p.Name { // the package has none, and so goes by its folder
 		p.Title = cmp.Or(title, p.Label)
@@ -91,14 +96,32 @@ func (c *Contest) loadProblem(ctx context.Context, ref contest.ProblemRef) error
 	return nil
 }
 
+// deriveTimeLimit does that before the first submission would, so that teams can be told the limit. It releases the version.
+func (c *Contest) deriveTimeLimit(p Problem, version *judge.Problem) {
+	defer version.Release()
+	if !p.IsLimitDerived {
+		return
+	}
+	limit, err := c.intake.Judge.TimeLimit(context.Background(), version) // it ends with the judge
+	if err != nil {
+		return // a submission meets the same fault, as a judge error
+	}
+	c.changeForAll(func(m *moment) {
+		m.problems = slices.Clone(m.problems)
+		if i := slices.IndexFunc(m.problems, func(listed Problem) bool { return listed.version == p.version && listed.ID == p.ID }); i >= 0 {
+			m.problems[i].TimeLimitMS = limit.Milliseconds()
+		}
+	})
+}
+
 func (c *Contest) upload(ctx context.Context, name, ref string) (title string, err error) {
 	draft, err := c.intake.Judge.Draft(ref)
 	if err != nil {
 		return "", err
 	}
 	defer draft.Release()
-	if draft.SubmitAnswer && len(draft.Cases) > 1 {
-		return draft.Title, errors.New("a submit-answer problem with several cases is not supported in a contest")
+	if err := contest.CheckProblem(draft); err != nil {
+		return draft.Title, err
 	}
 	archive, w := io.Pipe()
 	defer archive.Close()

@@ -33,9 +33,6 @@ type State struct {
 	EndOfUpdates                   time.Time // and none of them is hidden
 }
 
-// IsRunning reports whether teams may submit.
-func (s State) IsRunning() bool { return !s.Started.IsZero() && s.Ended.IsZero() }
-
 // IsFrozen reports whether the scoreboard hides results.
 func (s State) IsFrozen() bool { return !s.Frozen.IsZero() && s.Thawed.IsZero() }
 

@@ -26,7 +26,7 @@ func (c *Contest) Submit(ctx context.Context, by Viewer, forTeam string, r intak
 			return store.Submission{}, err
 		}
 	}
-	if !by.IsJury && !c.sendings.Allow("submit "+by.Team) {
+	if !by.IsJury && !c.sendLimit.Allow("submit "+by.Team) {
 		return store.Submission{}, ErrTooOften
 	}
 	ctx = context.WithoutCancel(ctx) // it was received, whether or not the team waits for the answer

@@ -19,8 +19,10 @@ type View struct {
 
 	// Tick is later than every change that the view holds, and earlier than all others.
 	Tick Tick
-	// RegimeTick is the last change of the times, teams or problems, after which anything may look different.
-	RegimeTick Tick
+	// SetupTick is the last change of the times, teams or problems, after which anything may look different.
+	SetupTick Tick
+	// RemovalTick is the last time that teams or problems went out of sight, or else when the contest was opened.
+	RemovalTick Tick
 	// OwnTick is the last change of what the viewer sees, but for other teams' submissions.
 	OwnTick Tick
 	// Changed is closed at the next change, whoever may see that.
@@ -36,12 +38,12 @@ func (c *Contest) View(viewer Viewer) View {
 	defer c.mu.Unlock()
 	now := time.Now()
 	c.keepTime(now)
-	c.isShared = true
+	c.entriesAreLent = true
 	m := c.now
 	c.now.tick = max(m.tick, Tick(now.UnixNano())) // the time of the last change is not everyone's to know
 	v := View{
 		Viewer: viewer, Time: now, Schedule: m.schedule, State: m.state, Rules: c.Settings.Rules,
-		Tick: c.now.tick, RegimeTick: m.regimeTick, OwnTick: m.commonTick, Changed: c.changed, entries: m.entries, moment: m,
+		Tick: c.now.tick, SetupTick: m.setupTick, OwnTick: m.commonTick, RemovalTick: m.removalTick, Changed: c.changed, entries: m.entries, moment: m,
 	}
 	v.Rules.Duration = m.schedule.Duration
 	if viewer.IsJury {
@@ -109,15 +111,14 @@ func (v View) Problem(key string) (Problem, bool) {
 	return Problem{}, false
 }
 
-// Entries yields the submissions that take part. Those that did, and were deleted or are now before the start, have IsDeleted.
+// Entries yields the submissions that take part. Those that once did and no longer do have IsDeleted.
 func (v View) Entries() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		if !v.seesProblems() {
 			return
 		}
 		for _, e := range v.entries {
-			isListed := v.TeamName(e.Team) != "" && slices.ContainsFunc(v.moment.problems, func(p Problem) bool { return p.Name == e.Problem })
-			if isListed && !yield(v.redact(e)) {
+			if !yield(v.redact(e)) {
 				return
 			}
 		}
@@ -142,7 +143,8 @@ func (s State) hides(e *Entry) bool { return s.IsFrozen() && !e.Time.Before(s.Fr
 
 func (v View) redact(entry *Entry) Entry {
 	e := *entry
-	if e.Time.Before(v.State.Started) { // of a rehearsal, say
+	isListed := v.TeamName(e.Team) != "" && slices.ContainsFunc(v.moment.problems, func(p Problem) bool { return p.Name == e.Problem })
+	if !isListed || e.Time.Before(v.State.Started) { // of a team that was removed, or of a rehearsal
 		e.IsDeleted, e.Judgement = true, nil
 	}
 	if v.IsJury {

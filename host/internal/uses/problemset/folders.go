@@ -96,9 +96,9 @@ func (f *folders) loaded(name string) (*judge.Problem, error) {
 	return p, nil
 }
 
-// isWhole need not doubt an archive, of which a half cannot be opened.
+// isWhole refuses a folder that has only samples, since it may be half copied. Half an archive does not open.
 func isWhole(p *judge.Problem) error {
-	if isFolder := p.Dir != "" && p.Archive == ""; isFolder && p.SamplesOnly && !p.SubmitAnswer {
+	if isFolder := p.Dir != "" && p.Archive == ""; isFolder && p.LacksSecretCases && !p.SubmitAnswer {
 		return errSamplesOnly
 	}
 	return nil

@@ -28,15 +28,15 @@ type ProblemSummary struct {
 // BrokenProblem is a folder's problem that does not load.
 type BrokenProblem struct {
 	Name  string `json:"name"`
-	Cause string `json:"cause"`
+	Cause string `json:"error"`
 }
 
 // Summarise returns a problem as it is listed.
 func Summarise(p *judge.Problem) ProblemSummary {
-	summary := ProblemSummary{
+	return ProblemSummary{
 		Name:        p.Name,
 		Title:       p.Title,
-		Takes:       "program",
+		Takes:       p.Takes(),
 		Interactive: p.Interactive,
 		MultiPass:   p.MultiPass,
 		MaxScore:    result.Bounded(p.Root.MaxScore),
@@ -44,10 +44,6 @@ func Summarise(p *judge.Problem) ProblemSummary {
 		MemoryKiB:   p.Limits.Memory >> 10,
 		Uploaded:    p.IsUpload(),
 	}
-	if p.SubmitAnswer {
-		summary.Takes = "answer"
-	}
-	return summary
 }
 
 // List returns the problems by name, and apart from them those that do not load.

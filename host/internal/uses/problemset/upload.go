@@ -95,7 +95,7 @@ func (s *Set) publish(ctx context.Context, v version, archive string) (UploadedP
 		return UploadedProblem{}, blameBuild(ctx, err)
 	}
 	uploaded := UploadedProblem{ProblemSummary: Summarise(p), Digest: v.digest, Cases: len(p.Cases), Warnings: slices.Clone(p.Warnings)}
-	if p.SamplesOnly && !p.SubmitAnswer {
+	if p.LacksSecretCases && !p.SubmitAnswer {
 		uploaded.Warnings = append(uploaded.Warnings, "it has samples and no other case")
 	}
 	if uploaded.IsNew, err = s.save(ctx, uploaded, archive); err != nil {
@@ -106,7 +106,7 @@ func (s *Set) publish(ctx context.Context, v version, archive string) (UploadedP
 	return uploaded, s.refresh(context.WithoutCancel(ctx))
 }
 
-// blameBuild makes a build's failure a refusal, unless it is the machine's and may pass.
+// blameBuild makes a build's failure a refusal, unless the machine is at fault and another try may succeed.
 func blameBuild(ctx context.Context, err error) error {
 	code := judge.CodeOf(err, "")
 	switch {

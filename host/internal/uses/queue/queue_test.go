@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -59,7 +60,9 @@ func submit(t *testing.T, q *Queue, problem, digest string) string {
 // work runs a submission's job, and returns the result if it then has one.
 func work(t *testing.T, q *Queue, id string, attempt int) (*result.Result, error) {
 	t.Helper()
-	job := &river.Job[jobArgs]{JobRow: &rivertype.JobRow{Attempt: attempt}, Args: jobArgs{Submission: id, Round: 1}}
+	const deaths = 5 // of workers, which use up no try
+	failures := slices.Repeat([]rivertype.AttemptError{{Error: transientPrefix}}, attempt-1)
+	job := &river.Job[jobArgs]{JobRow: &rivertype.JobRow{Attempt: deaths + attempt, MaxAttempts: 100, Errors: failures}, Args: jobArgs{Submission: id, Round: 1}}
 	workErr := q.worker.Work(t.Context(), job)
 	record, err := q.config.Store.Record(t.Context(), id)
 	testenv.Must(t, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -11,7 +12,6 @@ import (
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/uses/store"
 	"github.com/arbiter/arbiter/host/internal/uses/view"
-	"github.com/arbiter/arbiter/host/internal/uses/webhook"
 )
 
 // The pause between deliveries doubles from a second to an hour, so they go on for three days.
@@ -37,7 +37,8 @@ type webhookWorker struct {
 
 func (*webhookWorker) NextRetry(job *river.Job[webhookArgs]) time.Time {
 	const doublings = 12 // after which a second is more than an hour
-	return time.Now().Add(min(time.Second<<min(job.Attempt-1, doublings), longestWebhookPause))
+	pause := min(time.Second<<min(job.Attempt-1, doublings), longestWebhookPause)
+	return time.Now().Add(pause + rand.N(pause/4)) // so that the deliveries of a rejudge do not come back together
 }
 
 // Work sends the submission as a contestant saw it when the round was done.
@@ -51,7 +52,7 @@ func (w *webhookWorker) Work(ctx context.Context, job *river.Job[webhookArgs]) e
 	}
 	record.Rounds, record.AwaitsRejudge = record.Rounds[:round], false
 	done := view.Viewer{Store: w.Store, Problems: w.Problems}.Describe(ctx, record)
-	err = w.Webhook.Send(ctx, fmt.Sprintf("msg_%s_%d", id, round), webhook.Event{Type: "submission.done", Timestamp: done.JudgedAt, Data: done})
+	err = w.Webhook.Send(ctx, fmt.Sprintf("msg_%s_%d", id, round), view.SubmissionDone{Type: "submission.done", Timestamp: done.JudgedAt, Data: done})
 	switch {
 	case err != nil && job.Attempt >= job.MaxAttempts:
 		w.Log.Error("webhook given up", logging.Submission, id, logging.Error, err)

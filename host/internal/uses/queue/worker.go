@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
@@ -55,6 +57,26 @@ func (*worker) NextRetry(*river.Job[jobArgs]) time.Time { return time.Now().Add(
 
 // Work returns nil when the round has its result. Any error has River run the job again.
 func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
+	err := w.work(ctx, job)
+	if err != nil && job.Attempt >= job.MaxAttempts { // River would discard the job, but a snooze is no attempt
+		return river.JobSnooze(snoozeDelay)
+	}
+	return err
+}
+
+// transientPrefix marks the errors that count toward maxTransientAttempts. A worker's death or a fault of the database does not.
+const transientPrefix = "transient judge error: "
+
+func transientFailures(job *rivertype.JobRow) (count int) {
+	for _, attempt := range job.Errors {
+		if strings.HasPrefix(attempt.Error, transientPrefix) {
+			count++
+		}
+	}
+	return count
+}
+
+func (w *worker) work(ctx context.Context, job *river.Job[jobArgs]) error {
 	t, err := w.openTask(ctx, job.Args)
 	if err != nil || t == nil {
 		return err
@@ -70,8 +92,8 @@ func (w *worker) Work(ctx context.Context, job *river.Job[jobArgs]) error {
 		return river.JobSnooze(snoozeDelay)
 	case err != nil:
 		return w.retry(ctx, t, err)
-	case judged.IsTransient() && job.Attempt < maxTransientAttempts:
-		return w.retry(ctx, t, errors.New(judged.Message))
+	case judged.IsTransient() && transientFailures(job.JobRow)+1 < maxTransientAttempts:
+		return w.retry(ctx, t, errors.New(transientPrefix+judged.Message))
 	}
 	return w.finish(ctx, t, judged, time.Since(began))
 }

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
@@ -99,4 +103,20 @@ func TestAPDFAndAttachments(t *testing.T) {
 	if s.HTML != "" || s.PDF != "statement/problem.pdf" || strings.Join(s.Attachments, " ") != "attachments/tool.py" {
 		t.Errorf("got %+v", s)
 	}
+}
+
+func FuzzNothingRunsInAStatement(f *testing.F) {
+	f.Add(`<h1><embed src="a.pdf"><math><mi onclick=a>b</mi><annotation><script></script></annotation></math><a href="javascript:a"><img src=a onerror=b>`)
+	f.Fuzz(func(t *testing.T, converted string) {
+		linked, _ := publicFiles{names: []string{"a.pdf"}, url: "/files/"}.link(converted)
+		page, _ := html.Parse(strings.NewReader(sanitise(linked)))
+		for node := range page.Descendants() {
+			runs := func(a html.Attribute) bool {
+				return strings.HasPrefix(a.Key, "on") || (a.Key == "href" || a.Key == "src") && strings.HasPrefix(a.Val, "javascript:")
+			}
+			if node.DataAtom == atom.Script || slices.ContainsFunc(node.Attr, runs) {
+				t.Errorf("%s has %v", node.Data, node.Attr)
+			}
+		}
+	})
 }

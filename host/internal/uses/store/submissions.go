@@ -77,7 +77,7 @@ func (t Tx) Insert(ctx context.Context, s *Submission, key string) (id string, e
 	return id, err
 }
 
-// notNull keeps no bytes from being stored as NULL.
+// notNull makes nil an empty slice, which is not stored as NULL.
 func notNull(content []byte) []byte {
 	if content == nil {
 		return []byte{}

@@ -116,10 +116,10 @@ func (t *test) readGenerator() (build.Source, error) {
 func (t *test) modelCase() (*problem.Case, error) {
 	switch p := t.problem; {
 	case p.SubmitAnswer:
-		return nil, fmt.Errorf("%w: %s takes an answer to check, not a program to run", judge.ErrBadRequest, p.Name)
+		return nil, p.ProgramRefusal()
 	case t.Like != "":
 		return p.Case(t.Like)
-	case len(p.Cases) == 0 || p.SamplesOnly:
+	case len(p.Cases) == 0 || p.LacksSecretCases:
 		c := p.NewCase("secret/stress")
 		if p.Scoring { // it is in no group that would bound its points
 			c.OwnScore, c.MaxScore = problem.ReadScore, math.Inf(1)
@@ -131,7 +131,7 @@ func (t *test) modelCase() (*problem.Case, error) {
 }
 
 func (t *test) judgeError(err error) Outcome {
-	return Outcome{TestResult: result.TestResult{Result: result.New(t.problem.Name, "", 1).JudgeError(result.CodeRunFailed, err)}}
+	return Outcome{TestResult: result.TestResult{Result: result.New(t.problem.Name, "", 1).JudgeError(judge.CodeOf(err, result.CodeRunFailed), err)}}
 }
 
 func (t *test) work(ctx context.Context) error {

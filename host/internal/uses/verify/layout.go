@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"path"
 	"regexp"
@@ -28,12 +29,28 @@ func (v *verification) layout(context.Context) error {
 		v.warn(name, "it is ignored, since the format allows only letters, digits, dots, hyphens and underscores in a name")
 	}
 	v.describedTests()
-	if p.SamplesOnly {
+	v.misnamedFiles()
+	if p.LacksSecretCases {
 		v.report(Finding{Subject: "data/secret", Status: Failed, Message: "there is no secret case, so a program is judged on the samples alone"})
 	} else if p.Scoring {
 		v.addsUp(p.Root)
 	}
 	return nil
+}
+
+// savedByNotepad matches a name to which an editor has added .txt.
+var savedByNotepad = regexp.MustCompile(`\.(in|ans|yaml|py|c|cc|cpp|java)\.txt$`)
+
+func (v *verification) misnamedFiles() {
+	for _, folder := range []string{"data", "submissions"} {
+		_ = v.problem.Walk(folder, func(name string, _ fs.FileInfo) error { // a package need not have these folders
+			isItsFile := func(c *problem.Case) bool { return c.Input == name || c.Answer == name }
+			if savedByNotepad.MatchString(name) && !slices.ContainsFunc(v.problem.Cases, isItsFile) {
+				v.warn(name, "it is ignored, since its name ends in .txt")
+			}
+			return nil
+		})
+	}
 }
 
 // describedTests warns of those that have not been generated.

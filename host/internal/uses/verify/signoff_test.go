@@ -56,6 +56,7 @@ func TestEachFlawIsOneFinding(t *testing.T) {
 		"a validator that takes all":     {testenv.Files{"input_validators/v.sh": "exit 0"}, "failed input_validators/v.sh: it exits with 0 for junk too"},
 		"a validator in two ways":        {testenv.Files{"input_validators/v.sh": "grep -q ^1 && exit 42; exit 0"}, "failed input_validators/v.sh: it refuses"},
 		"CRLF":                           {testenv.Files{"data/secret/b/1.in": "2 2\r\n"}, "warning inputs: lines end in CRLF in secret/b/1"},
+		"saved by Notepad":               {testenv.Files{"data/secret/b/2.in.txt": ""}, "warning data/secret/b/2.in.txt: it is ignored"},
 		"a repeated input":               {testenv.Files{"data/secret/b/2.in": "2 2\n", "data/secret/b/2.ans": "4\n"}, "warning inputs: secret/b/2 has the same input as secret/b/1"},
 		"a missing picture":              {testenv.Files{"statement/problem.en.md": "![](lost.png) ![](https://example.com/a.png)"}, `warning statement/problem.en.md: it shows the picture "lost.png"`},
 		"a test that is not generated":   {testenv.Files{"generators/generators.yaml": "data: {secret: {data: {c: {in: 1 1}}}}"}, "warning generators: the package lacks secret/c,"},

@@ -84,7 +84,7 @@ func (v *verification) solution(ctx context.Context, s problem.Solution, limit t
 func (v *verification) holdToPromises(ctx context.Context, s problem.Solution, limit time.Duration) Finding {
 	f := Finding{Subject: s.Path, Status: Skipped}
 	if len(s.Promises) == 0 {
-		f.Message = "nothing promises its verdict"
+		f.Message = "nothing promises its verdict, as a folder such as accepted, wrong_answer, time_limit_exceeded or run_time_error would"
 		return f
 	}
 	began := time.Now()

@@ -110,3 +110,10 @@ func (v Viewer) Page(ctx context.Context, filter store.Filter, limit int) (page 
 	}
 	return page, next, nil
 }
+
+// SubmissionDone is the body of a webhook.
+type SubmissionDone struct {
+	Type      string     `json:"type" enum:"submission.done"`
+	Timestamp time.Time  `json:"timestamp"`
+	Data      Submission `json:"data" doc:"As a contestant may see it."`
+}

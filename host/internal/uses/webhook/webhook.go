@@ -18,13 +18,6 @@ import (
 
 const timeout = 15 * time.Second
 
-// An Event is the body of a delivery.
-type Event struct {
-	Type      string    `json:"type"`
-	Timestamp time.Time `json:"timestamp"`
-	Data      any       `json:"data"`
-}
-
 // A Site is where events go. No error of it holds its address, in which there may be a password.
 type Site struct {
 	address string
@@ -48,7 +41,7 @@ func New(address, secret string) (*Site, error) {
 }
 
 // Send fails unless the site answers with a 2xx status. Each attempt at one event has the same id.
-func (s *Site) Send(ctx context.Context, id string, event Event) error {
+func (s *Site) Send(ctx context.Context, id string, event any) error {
 	body, err := json.Marshal(event)
 	if err != nil {
 		return err

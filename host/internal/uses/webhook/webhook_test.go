@@ -40,7 +40,7 @@ func TestSend(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			site, err := webhook.New(server.URL+c.path, c.secret)
 			testenv.Must(t, err)
-			if err := site.Send(t.Context(), "msg_1", webhook.Event{Type: "test"}); fmt.Sprint(err) != c.want {
+			if err := site.Send(t.Context(), "msg_1", "test"); fmt.Sprint(err) != c.want {
 				t.Errorf("got %v", err)
 			}
 		})

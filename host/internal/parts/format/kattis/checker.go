@@ -82,11 +82,11 @@ func (c checkerConfig) fault() string {
 		return fmt.Sprintf("the plugin %q must be a name, not a path", c.Plugin)
 	case c.Plugin != "":
 		return ""
-	case !slices.Contains([]string{"testlib", "kattis", "cms"}, c.Protocol):
+	case !slices.Contains([]string{problem.TestlibProtocol, problem.KattisProtocol, problem.CMSProtocol}, c.Protocol):
 		return "protocol must be testlib, kattis or cms; it is never guessed"
-	case c.Interactor != "" && c.Protocol != "testlib":
+	case c.Interactor != "" && c.Protocol != problem.TestlibProtocol:
 		return "interactor goes with protocol: testlib; a Kattis validator is its own interactor"
-	case c.PointsOutOf < 0 || c.PointsOutOf > 0 && c.Protocol != "testlib":
+	case c.PointsOutOf < 0 || c.PointsOutOf > 0 && c.Protocol != problem.TestlibProtocol:
 		return "points_out_of is a positive number, for the testlib protocol only"
 	}
 	return ""
@@ -126,7 +126,7 @@ func (l *loader) findOutputValidator() error {
 	case len(programs) > 1:
 		return problem.Unsupported("output_validators", "more than one output validator")
 	default:
-		l.Checker = problem.Checker{Plugin: problem.Bridge, Program: programs[0], Protocol: "kattis"}
+		l.Checker = problem.Checker{Plugin: problem.Bridge, Program: programs[0], Protocol: problem.KattisProtocol}
 	}
 	return nil
 }

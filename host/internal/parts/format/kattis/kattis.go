@@ -8,7 +8,10 @@
 package kattis
 
 import (
+	"cmp"
 	"io/fs"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,6 +65,9 @@ func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 		return nil, err
 	}
 	l.Statement = l.findStatement()
+	if l.Title == l.Name {
+		l.Title = cmp.Or(l.titleInStatement(), l.Name)
+	}
 	l.Attachments = l.List("attachments")
 	l.InputValidators = l.withoutHelpers(slices.Concat(l.list("input_validators"), l.list("input_format_validators")))
 	solutions := l.listSolutions()
@@ -93,6 +99,22 @@ func (l *loader) refusal(badLinks []problem.BadLink, configErr error) error {
 		all.Add(l.Lacks...)
 	}
 	return all.Err()
+}
+
+// problemName matches a title that is plain text. A comment may give one in place of one that is not.
+var problemName = regexp.MustCompile(`(?m)^%+ *plainproblemname: *(\S.*?)\s*$|^[^%\n]*\\problemname\{([^{}\\$\n]+)\}`)
+
+// titleInStatement is where a legacy package may have its only one.
+func (l *loader) titleInStatement() string {
+	if path.Ext(l.Statement) != ".tex" {
+		return ""
+	}
+	text, _, _ := l.ReadStatement() // one that cannot be read has none
+	found := problemName.FindSubmatch(text)
+	if found == nil {
+		return ""
+	}
+	return strings.ToValidUTF8(strings.TrimSpace(string(found[1])+string(found[2])), "\ufffd")
 }
 
 // findStatement prefers English to other languages, and Markdown to TeX to PDF.

@@ -154,3 +154,16 @@ func TestAReadErrorIsNotRemembered(t *testing.T) {
 		t.Errorf("once it is back: %v", err)
 	}
 }
+
+func TestALegacyTitleMayBeOnlyInTheStatement(t *testing.T) {
+	for statement, want := range map[string]string{
+		`\problemname{Triple Texting}`:                      "Triple Texting",
+		"\\problemname{$n^2$}\n%% plainproblemname: n²\r\n": "n²",
+		`% \problemname{Old}`:                               "sample",
+	} {
+		dir := testenv.Folder(t, testenv.Sum, testenv.Files{"problem.yaml": "", "problem_statement/problem.tex": statement})
+		if p, err := kattis.Load("sample", os.DirFS(dir), dir); err != nil || p.Title != want {
+			t.Errorf("%s: got %+v, %v", statement, p, err)
+		}
+	}
+}

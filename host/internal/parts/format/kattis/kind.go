@@ -59,13 +59,13 @@ func (l *loader) matchKindToChecker() error {
 		return fmt.Errorf("%s: the problem is %s, so it needs validation: custom and a program in output_validators", configFile, l.Kind())
 	case hasNoValidator:
 		return fmt.Errorf("%s: the problem is %s, so it needs a program in output_validator", configFile, l.Kind())
-	case l.MultiPass && c.Protocol != "kattis":
+	case l.MultiPass && c.Protocol != problem.KattisProtocol:
 		return fmt.Errorf("%s: the problem is multi-pass, and only a program with protocol: kattis can ask for another pass", CheckerFile)
 	case c.Plugin == problem.Tokens:
 		return fmt.Errorf("%s: the problem is interactive, but the plugin %s only compares outputs", CheckerFile, c.Plugin)
-	case c.Protocol == "cms":
+	case c.Protocol == problem.CMSProtocol:
 		return problem.Unsupported(CheckerFile, "an interactive problem with protocol: cms")
-	case c.Protocol == "testlib" && c.Interactor == "":
+	case c.Protocol == problem.TestlibProtocol && c.Interactor == "":
 		return fmt.Errorf("%s: the problem is interactive, so protocol: testlib needs interactor: FILE beside program", CheckerFile)
 	}
 	return nil

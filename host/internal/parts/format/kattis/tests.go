@@ -43,7 +43,7 @@ func (l *loader) readTests() {
 	if len(l.Cases) == 0 {
 		l.Lacks.Add(errors.New("data/sample and data/secret hold no test case (NAME.in with NAME.ans)"))
 	}
-	l.SamplesOnly = len(l.Cases) > 0 && !root.folders[1].anywhere((*folder).hasCases)
+	l.LacksSecretCases = len(l.Cases) > 0 && !root.folders[1].anywhere((*folder).hasCases)
 	l.warnOfLostAnswer()
 }
 

@@ -31,8 +31,8 @@ const (
 	maxDepth   = 8
 )
 
-// ErrNoTests means that a folder holds nothing that looks like a test.
-var ErrNoTests = errors.New("it has no problem.yaml, no problem.xml, and no tests such as 1.in with 1.out")
+// errNoTests means that a folder holds nothing that looks like a test.
+var errNoTests = errors.New("it has no problem.yaml, no problem.xml, and no tests such as 1.in with 1.out")
 
 // A pair is the files that have one name but for their roles. A sound one has one of each.
 type pair struct{ inputs, answers []string }
@@ -48,7 +48,7 @@ type loader struct {
 func Load(name string, files fs.FS, dir string) (*problem.Problem, error) {
 	l := &loader{Problem: problem.New(name, Format, problem.Tree{Files: files, Dir: dir, WantsLF: true}), pairs: map[string]*pair{}}
 	if !hasInput(files, ".") {
-		return nil, ErrNoTests
+		return nil, errNoTests
 	}
 	l.refuseBadLinks()
 	l.collect(".")

@@ -65,6 +65,9 @@ func (l *loader) applyPolicy(g *problem.Group, stated group) {
 		g.Aggregate, g.StopOnReject, g.MaxScore = problem.PassFail, true, cmp.Or(stated.Points, g.MaxScore)
 		for _, c := range g.Cases() {
 			c.MaxScore = cmp.Or(c.MaxScore, g.MaxScore) // the points may all sit on one test
+			if l.config.Judging.PointsArePercent {      // the worst test gives its share of the group's points
+				g.Aggregate, c.MaxScore = problem.Min, g.MaxScore
+			}
 			c.AcceptScore = c.MaxScore
 		}
 	case stated.Policy != "each-test" && stated.Policy != "":

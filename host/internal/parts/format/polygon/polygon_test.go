@@ -116,3 +116,25 @@ func TestACheckersPointsCountOnlyWhereATestHasSome(t *testing.T) {
 		}
 	}
 }
+
+func TestACompleteGroupOfPercentagesEarnsItsWorstShare(t *testing.T) {
+	p, err := load(t, with("<judging", `<judging treat-points-from-checker-as-percent="true"`))
+	testenv.Must(t, err)
+	shares := map[string]float64{"tests/01": 1, "tests/02": 0.8, "tests/03": 0.5}
+	r, err := grade.Submission(p, false, grade.Sources{Case: func(test *problem.Case) (result.TestResult, error) {
+		return result.TestResult{Result: grade.Case(p, test, checker.Partial(shares[test.ID], "some"))}, nil
+	}})
+	if err != nil || r.Verdict != result.PC || *r.Score != 65 {
+		t.Errorf("got %s %v, %v", r.Verdict, *r.Score, err)
+	}
+}
+
+func TestOnlyACheckerThatAsksIsToldTheGroup(t *testing.T) {
+	for source, want := range map[string]string{`if (checker.group() == "large")`: "--testset tests --group large", "int main()": ""} {
+		p, err := load(t, testenv.Files{"files/check.py": source})
+		testenv.Must(t, err)
+		if got := strings.Join(p.Cases[1].ValidatorArgs, " "); got != want {
+			t.Errorf("%s: got %q", source, got)
+		}
+	}
+}

@@ -8,7 +8,7 @@ import (
 
 func (l *loader) readChecker() {
 	c := l.config
-	l.Checker = problem.Checker{Plugin: problem.Bridge, Protocol: "testlib"}
+	l.Checker = problem.Checker{Plugin: problem.Bridge, Protocol: problem.TestlibProtocol}
 	if c.Checker == nil {
 		l.fail("it names no checker")
 	} else {
@@ -47,6 +47,7 @@ var promises = map[string]problem.Promise{
 	"main":                  mustPass,
 	"accepted":              mustPass,
 	"rejected":              {Required: []string{"WA", "TLE", "RTE"}},
+	"failed":                {Required: []string{"WA", "TLE", "RTE"}},
 	"wrong-answer":          {Permitted: []string{"AC", "WA"}, Required: []string{"WA"}},
 	"presentation-error":    {Permitted: []string{"AC", "WA"}, Required: []string{"WA"}},
 	"time-limit-exceeded":   {Permitted: []string{"AC", "TLE"}, Required: []string{"TLE"}, ExceedsTimeLimit: true},

@@ -37,6 +37,7 @@ func (l *loader) readTests() {
 	if len(set.Tests) == 0 || set.Count > 0 && set.Count != len(set.Tests) {
 		l.fail("test-count is %d, and it lists %d tests", set.Count, len(set.Tests))
 	}
+	checkerAsks := l.checkerAsksForGroup()
 	for i, t := range set.Tests {
 		c := l.NewCase(fmt.Sprintf(inputs, i+1))
 		c.Input, c.Answer, c.Description = c.ID, fmt.Sprintf(answers, i+1), t.Description
@@ -44,6 +45,9 @@ func (l *loader) readTests() {
 		c.InputValidatorArgs = map[string][]string{"": {"--testset", set.Name}}
 		if t.Group != "" {
 			c.InputValidatorArgs[""] = append(c.InputValidatorArgs[""], "--group", t.Group)
+		}
+		if checkerAsks {
+			c.ValidatorArgs = c.InputValidatorArgs[""]
 		}
 		c.Data = l.DataOf(c)
 		l.tests = append(l.tests, c)
@@ -58,6 +62,15 @@ func (l *loader) readTests() {
 			l.Lacks.Add(fmt.Errorf("%s has no %s beside it", c.Input, path.Base(c.Answer)))
 		}
 	}
+}
+
+// checkerAsksForGroup looks at the source, since a checker with an older testlib takes --group for its report's file.
+func (l *loader) checkerAsksForGroup() bool {
+	if l.config.Checker == nil {
+		return false
+	}
+	source, _ := l.ReadText(cleanPath(l.config.Checker.Source.Path)) // one that is missing is reported with the checker
+	return regexp.MustCompile(`\bchecker\s*\.\s*(group|testset)\s*\(`).Match(source)
 }
 
 func arePoints(value float64) bool { return value >= 0 && !math.IsInf(value, 0) }
