@@ -19,7 +19,7 @@ type checkerSetup struct {
 // setUpChecker finds the pool of the problem's checker, which for an interactive problem is its interactor.
 func (j *Judge) setUpChecker(p *Problem) (setup checkerSetup, err error) {
 	setup.args = p.Checker.Args
-	var programs []build.TrustedProgram
+	var programs []build.JuryProgram
 	if p.Checker.Program != "" {
 		if setup.args, programs, err = j.buildForBridge(p); err != nil {
 			return checkerSetup{}, err
@@ -42,7 +42,7 @@ func (j *Judge) setUpChecker(p *Problem) (setup checkerSetup, err error) {
 }
 
 // buildForBridge builds the package's own programs, and returns the arguments that make the bridge run them.
-func (j *Judge) buildForBridge(p *Problem) (args []string, programs []build.TrustedProgram, err error) {
+func (j *Judge) buildForBridge(p *Problem) (args []string, programs []build.JuryProgram, err error) {
 	c := p.Checker
 	args = []string{"protocol=" + c.Protocol, fmt.Sprint("points_out_of=", c.PointsOutOf), fmt.Sprint("output_limit=", p.Limits.ValidationOutput)}
 	if p.Policy.RejectionsMayScore {

@@ -14,16 +14,16 @@ import (
 )
 
 // buildTrusted builds the package's own program at name.
-func (j *Judge) buildTrusted(ctx context.Context, p *Problem, name string) (build.TrustedProgram, error) {
-	source, err := build.TrustedSource(p.Tree, name)
+func (j *Judge) buildTrusted(ctx context.Context, p *Problem, name string) (build.JuryProgram, error) {
+	source, err := build.JurySource(p.Tree, name)
 	if err != nil {
-		return build.TrustedProgram{}, err
+		return build.JuryProgram{}, err
 	}
 	return j.BuildTrustedSource(ctx, p, source)
 }
 
 // BuildTrustedSource builds a program of the jury's, such as a generator. The cache keeps it for as long as p is in use.
-func (j *Judge) BuildTrustedSource(ctx context.Context, p *Problem, source build.Source) (build.TrustedProgram, error) {
+func (j *Judge) BuildTrustedSource(ctx context.Context, p *Problem, source build.Source) (build.JuryProgram, error) {
 	program, err := j.buildForJury(ctx, p, source)
 	if err == nil {
 		context.AfterFunc(p.life, program.Release)
@@ -32,14 +32,14 @@ func (j *Judge) BuildTrustedSource(ctx context.Context, p *Problem, source build
 }
 
 // buildForJury returns a program that the caller must release.
-func (j *Judge) buildForJury(ctx context.Context, p *Problem, source build.Source) (build.TrustedProgram, error) {
+func (j *Judge) buildForJury(ctx context.Context, p *Problem, source build.Source) (build.JuryProgram, error) {
 	languages, err := j.languages()
 	if err != nil {
-		return build.TrustedProgram{}, err
+		return build.JuryProgram{}, err
 	}
 	ctx, cancel := j.Within(ctx)
 	defer cancel()
-	return awaited(j, func() (build.TrustedProgram, error) {
+	return awaited(j, func() (build.JuryProgram, error) {
 		if p.IsUpload() {
 			return j.builder().Uploaded(ctx, source, p.Limits, languages)
 		}
@@ -74,7 +74,7 @@ func (j *Judge) RunTrusted(ctx context.Context, program runner.Trusted) (runner.
 
 // runGrader runs a group's custom grader, and returns what it printed.
 func (j *Judge) runGrader(ctx context.Context, p *Problem, g *problem.Group, input string) (string, error) {
-	source, err := build.TrustedSource(p.Tree, g.Grader)
+	source, err := build.JurySource(p.Tree, g.Grader)
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,7 @@ func (j *Judge) OpenUpload(name, archive, digest string) (*Problem, error) {
 }
 
 // jailFor shows the bridge a package, its built programs and their tools, and the package's exchange.
-func (j *Judge) jailFor(p *Problem, programs []build.TrustedProgram) (*supervisor.Jail, error) {
+func (j *Judge) jailFor(p *Problem, programs []build.JuryProgram) (*supervisor.Jail, error) {
 	jail := sandbox.Jail{Read: []string{p.Dir, p.Exchange}}
 	for _, program := range programs {
 		jail.Read = append(append(jail.Read, program.Dir), program.Spec.Tools...)
@@ -97,7 +97,7 @@ func (p *Problem) moveFromJail(from, to string) error {
 }
 
 // runConfined runs a program of an upload in the sandbox, and returns what it printed.
-func (j *Judge) runConfined(ctx context.Context, p *Problem, program build.TrustedProgram, args []string, input string) (string, error) {
+func (j *Judge) runConfined(ctx context.Context, p *Problem, program build.JuryProgram, args []string, input string) (string, error) {
 	spec, limits := program.Spec, p.Limits
 	spec.Limits = sandbox.Limits{
 		CPU: limits.ValidationTime, Wall: limits.ValidationTime, Memory: limits.ValidationMemory, Output: limits.ValidationOutput,

@@ -58,6 +58,7 @@ func TestAnUploadSeesNothingOfTheServer(t *testing.T) {
 		"a multi-pass validator": validator("multi-pass", finds),
 		"the network":            validator("pass-fail", fmt.Sprintf(`python3 -c 'import socket; socket.create_connection(("127.0.0.1", %d))'`, listener.Addr().(*net.TCPAddr).Port)),
 		"the judge's process":    validator("pass-fail", fmt.Sprintf("grep -q test /proc/%d/comm", os.Getpid())),
+		"the kernel's settings":  validator("pass-fail", "grep -q ' /proc proc rw' /proc/mounts"),
 		"a testlib checker":      sum(bridged("testlib", finds)),
 		"a command given to the bridge": sum(testenv.Files{
 			"checker.yaml": fmt.Sprintf("{plugin: bridge, args: [protocol=testlib, command=/bin/sh, command=-c, 'command=%s']}", finds),

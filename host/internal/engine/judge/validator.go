@@ -27,7 +27,7 @@ type InputValidator struct {
 
 	judge   *Judge
 	problem *Problem
-	program build.TrustedProgram
+	program build.JuryProgram
 	// valid is the status that stands for a valid input. Unless the format fixes it, the first 42 or 0 does.
 	valid atomic.Pointer[int]
 }

@@ -32,7 +32,7 @@ func Case(p *problem.Problem, c *problem.Case, v checker.Verdict) result.Result 
 	if c.OwnScore == problem.IgnoreScore && v.Outcome() == checker.Scored && score > c.MaxScore { // a sample, say, which testlib scores like any test
 		score = c.MaxScore
 	}
-	if isScored := v.Outcome() == checker.Scored || v.Outcome() == checker.Fractional; isScored && verdict == result.WA && p.Checker.Protocol == "kattis" {
+	if isScored := v.Outcome() == checker.Scored || v.Outcome() == checker.Fractional; isScored && verdict == result.WA && p.Checker.Protocol == problem.KattisProtocol {
 		verdict = result.PC // such a validator accepts by its exit status, whatever the score
 	}
 	isTooLow := score < 0 && !p.Policy.NegativeScores

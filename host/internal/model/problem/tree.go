@@ -43,6 +43,9 @@ func IsIgnored(name string) bool {
 	return name[0] == '.' || name[0] == '-' || name == "__pycache__" || name == "__MACOSX"
 }
 
+// CleanPath returns a path that a package states, which may have been written on Windows.
+func CleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
+
 // IsInPackage is false of a path into an ignored folder too, since the links in those are not checked.
 func IsInPackage(name string) bool {
 	if name == "." {

@@ -25,8 +25,8 @@ const (
 	trustedBuildTime = 5 * time.Minute
 )
 
-// A TrustedProgram is a program of the jury's, ready to run. It stays in the cache until it is released.
-type TrustedProgram struct {
+// A JuryProgram is a program of the jury's, ready to run. It stays in the cache until it is released.
+type JuryProgram struct {
 	Command []string
 	// The entry's folder holds its files. Its name changes whenever they, or the compiler, do.
 	*Entry
@@ -34,8 +34,8 @@ type TrustedProgram struct {
 	Spec sandbox.Spec
 }
 
-// TrustedSource reads the package's own program at name.
-func TrustedSource(tree problem.Tree, name string) (Source, error) {
+// JurySource reads the package's own program at name.
+func JurySource(tree problem.Tree, name string) (Source, error) {
 	files, err := tree.ReadValidator(name)
 	if tree.IsDir(name) {
 		return Source{Files: files}, err
@@ -45,13 +45,13 @@ func TrustedSource(tree problem.Tree, name string) (Source, error) {
 
 // Trusted builds a program of the jury's. It is a source file, an executable, or
 // a folder of sources or with the scripts build and run.
-func (b *Builder) Trusted(ctx context.Context, s Source, limits problem.Limits, languages lang.Table) (TrustedProgram, error) {
+func (b *Builder) Trusted(ctx context.Context, s Source, limits problem.Limits, languages lang.Table) (JuryProgram, error) {
 	if script := s.startScript(languages); script != "" {
 		return b.scripted(ctx, validatorsDir, s.Files, script, b.runIn)
 	}
 	s, tools, err := s.withToolchain(languages)
 	if err != nil {
-		return TrustedProgram{}, err
+		return JuryProgram{}, err
 	}
 	entry, err := b.Cache.Hold(ctx, validatorsDir, []any{s, tools.Stamp}, func(dir string) error {
 		if err := writeFiles(dir, s.Files, 0o644); err != nil || len(s.Language.Compile) == 0 {
@@ -60,9 +60,9 @@ func (b *Builder) Trusted(ctx context.Context, s Source, limits problem.Limits, 
 		return b.runIn(ctx, dir, s.expand(s.Language.Compile, tools, limits.CompileMemory))
 	})
 	if err != nil {
-		return TrustedProgram{}, err
+		return JuryProgram{}, err
 	}
-	return TrustedProgram{Command: inDir(s.validatorSpec(tools, limits).Command, entry.Dir), Entry: entry}, nil
+	return JuryProgram{Command: inDir(s.validatorSpec(tools, limits).Command, entry.Dir), Entry: entry}, nil
 }
 
 // startFiles are those that tell a jury's program's language: its main file, if that is known.
@@ -124,7 +124,7 @@ func isExecutable(name string, content []byte) bool {
 type scriptRunner func(ctx context.Context, dir string, command []string) error
 
 // scripted makes every file executable, since archives and embedded packages lose that bit.
-func (b *Builder) scripted(ctx context.Context, kind string, files map[string][]byte, start string, run scriptRunner) (TrustedProgram, error) {
+func (b *Builder) scripted(ctx context.Context, kind string, files map[string][]byte, start string, run scriptRunner) (JuryProgram, error) {
 	for _, name := range []string{"build", start} {
 		if script := files[name]; isScript(script) { // as Windows saves it, a script cannot start
 			files[name] = bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
@@ -145,10 +145,10 @@ func (b *Builder) scripted(ctx context.Context, kind string, files map[string][]
 		return nil
 	})
 	if err != nil {
-		return TrustedProgram{}, err
+		return JuryProgram{}, err
 	}
 	command := commandFor(entry.Dir, start)
-	return TrustedProgram{Command: inDir(command, entry.Dir), Entry: entry, Spec: sandbox.Spec{Command: command}}, nil
+	return JuryProgram{Command: inDir(command, entry.Dir), Entry: entry, Spec: sandbox.Spec{Command: command}}, nil
 }
 
 func isScript(content []byte) bool { return len(content) > 0 && bytes.IndexByte(content, 0) < 0 }
@@ -174,6 +174,9 @@ func (b *Builder) runIn(ctx context.Context, dir string, command []string) error
 	exit, err := b.Runner.RunTrusted(ctx, runner.Trusted{Command: inDir(command, dir), Dir: dir, Timeout: trustedBuildTime})
 	if err != nil || exit.State.Success() {
 		return err
+	}
+	if exit.Killed != nil {
+		return fmt.Errorf("%s failed: %w", filepath.Base(command[0]), exit.Killed)
 	}
 	return fmt.Errorf("%s failed (%s):\n%s", filepath.Base(command[0]), exit.State, checker.Printable(exit.Output, 4096))
 }

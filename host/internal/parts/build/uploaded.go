@@ -16,13 +16,13 @@ const uploadedDir = "uploaded"
 
 // Uploaded is Trusted for a package that nobody vouches for. It builds in the
 // sandbox, as for a submission, and keeps only the regular files that the build leaves.
-func (b *Builder) Uploaded(ctx context.Context, s Source, limits problem.Limits, languages lang.Table) (TrustedProgram, error) {
+func (b *Builder) Uploaded(ctx context.Context, s Source, limits problem.Limits, languages lang.Table) (JuryProgram, error) {
 	if script := s.startScript(languages); script != "" {
 		return b.uploadedScript(ctx, s.Files, script, allTools(languages))
 	}
 	s, tools, err := s.withToolchain(languages)
 	if err != nil {
-		return TrustedProgram{}, err
+		return JuryProgram{}, err
 	}
 	entry, err := b.Cache.Hold(ctx, uploadedDir, []any{s, tools.Stamp}, func(dir string) error {
 		if len(s.Language.Compile) == 0 {
@@ -31,14 +31,14 @@ func (b *Builder) Uploaded(ctx context.Context, s Source, limits problem.Limits,
 		return b.compileSubmission(ctx, compilation{source: s, tools: tools, time: trustedBuildTime, memory: ownCompileMemory, keep: dir})
 	})
 	if err != nil {
-		return TrustedProgram{}, err
+		return JuryProgram{}, err
 	}
 	spec := s.validatorSpec(tools, limits)
 	spec.Files = []string{entry.Dir}
-	return TrustedProgram{Command: inDir(spec.Command, entry.Dir), Entry: entry, Spec: spec}, nil
+	return JuryProgram{Command: inDir(spec.Command, entry.Dir), Entry: entry, Spec: spec}, nil
 }
 
-func (b *Builder) uploadedScript(ctx context.Context, files map[string][]byte, start string, tools sandbox.Spec) (TrustedProgram, error) {
+func (b *Builder) uploadedScript(ctx context.Context, files map[string][]byte, start string, tools sandbox.Spec) (JuryProgram, error) {
 	program, err := b.scripted(ctx, uploadedDir, files, start, func(ctx context.Context, dir string, command []string) error {
 		c := compilation{time: trustedBuildTime, memory: ownCompileMemory}
 		spec := tools

@@ -45,6 +45,7 @@ func (b *Box) confine(s *setup) (*exec.Cmd, error) {
 	args := slices.Concat(
 		b.mode.namespaces(),
 		devices,
+		b.mode.kernelSettings(),
 		b.programMounts(s),
 		readOnlyMounts(b.spec.Tools, append(slices.Clip(b.spec.Hide), temporary)),
 		sealing,
@@ -62,6 +63,14 @@ func (b *Box) confine(s *setup) (*exec.Cmd, error) {
 	cmd.Dir = "/"
 	cmd.ExtraFiles = []*os.File{launcher, filter}
 	return cmd, nil
+}
+
+// kernelSettings keeps them from a program that stays root, and so owns them. A cell's whole /proc is read-only.
+func (m mode) kernelSettings() []string {
+	if m.StaysRoot && !m.HasCells {
+		return []string{"--ro-bind", "/proc/sys", "/proc/sys"}
+	}
+	return nil
 }
 
 // namespaces returns the arguments for the box's own namespaces, and for the capabilities that its launcher keeps.

@@ -2,7 +2,7 @@
 
 package sandbox
 
-import "fmt"
+import "github.com/arbiter/arbiter/host/internal/model/result"
 
 const excerptSize = 3 << 10
 
@@ -25,7 +25,7 @@ func (e *excerpt) Write(p []byte) (int, error) {
 func (e *excerpt) String() string {
 	gap := ""
 	if left := e.size - 2*excerptSize; left > 0 {
-		gap = fmt.Sprintf("\n… %d bytes are cut …\n", left)
+		gap = "\n" + result.Cut(left)
 	}
 	return string(e.head) + gap + string(e.tail)
 }

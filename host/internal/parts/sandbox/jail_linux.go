@@ -39,6 +39,7 @@ func (s *Sandbox) confine(cmd *exec.Cmd, jail Jail, m mode) error {
 	for _, dir := range jail.Write {
 		args = append(args, "--bind", dir, dir)
 	}
+	args = append(args, "--remount-ro", "/proc") // root owns the kernel's settings there, even without its capabilities
 	cmd.Path = m.bwrap
 	cmd.Args = slices.Concat(args, sealing, []string{"--chdir", "/tmp"}, withLimits(jail.Memory), []string{ownExecutable}, cmd.Args[1:])
 	cmd.Env = slices.Concat(cmd.Env, jail.Env, []string{"HOME=/tmp", "TMPDIR=/tmp", "TMP=/tmp"})

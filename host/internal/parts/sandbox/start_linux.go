@@ -38,7 +38,7 @@ func (s *setup) start(j job, c *cell) (*program, error) {
 	p := &program{cell: c, limits: s.Limits, isConfined: s.Confined}
 	calls := s.programScript(j, c, own, childs)
 	if c.init != 0 {
-		err = unix.Setns(c.pidfd, unix.CLONE_NEWPID) // for this thread's children
+		err = unix.Setns(c.pidfd, unix.CLONE_NEWPID) // for this thread's children; it is locked, since it could start no other thread now
 	}
 	if err == nil {
 		p.pid, err = calls.fork(s.cloneFlags(j), childs)

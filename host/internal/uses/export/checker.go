@@ -32,11 +32,7 @@ func (e *exporter) writeChecker(path string, flags, args []string) error {
 	if err != nil {
 		return err
 	}
-	var commandLine []string
-	if found.Builtin {
-		commandLine = []string{checkerrpc.BuiltinCommand, found.Name}
-	}
-	commandLine = append(commandLine, "--as", e.To)
+	commandLine := append(found.Args(), "--as", e.To)
 	commandLine = append(commandLine, flags...)
 	for _, arg := range args {
 		commandLine = append(commandLine, "--arg", arg)

@@ -133,6 +133,9 @@ func (e *exporter) writeLegacyData() error {
 			return err
 		}
 	}
+	if slices.ContainsFunc(p.Cases, namesInputValidators) {
+		e.Warn("arguments for single input validators are left out")
+	}
 	if p.Scoring {
 		if err := e.addLegacyGrading(p.Root, settings); err != nil {
 			return err
@@ -147,6 +150,10 @@ func (e *exporter) writeLegacyData() error {
 		}
 	}
 	return nil
+}
+
+func namesInputValidators(c *problem.Case) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(c.InputValidatorArgs)), func(name string) bool { return name != "" })
 }
 
 func inputValidatorFlags(c *problem.Case) mapping {

@@ -32,7 +32,7 @@ type generator struct {
 
 func (g *generation) generatorOf(command *problem.Command) (generator, error) {
 	return remember(g, fmt.Sprint("read ", command.Program), func() (generator, error) {
-		source, err := build.TrustedSource(g.problem.Tree, command.Program[0])
+		source, err := build.JurySource(g.problem.Tree, command.Program[0])
 		for _, name := range command.Program[1:] {
 			if err == nil {
 				var files map[string][]byte
@@ -50,7 +50,7 @@ func (g *generation) runGenerator(ctx context.Context, command *problem.Command)
 	if err != nil {
 		return "", err
 	}
-	program, err := remember(g, "build "+generator.fingerprint, func() (build.TrustedProgram, error) {
+	program, err := remember(g, "build "+generator.fingerprint, func() (build.JuryProgram, error) {
 		program, err := g.judge.BuildTrustedSource(ctx, g.problem, generator.source)
 		if err != nil {
 			return program, fmt.Errorf("the generator %s cannot be built: %w", command.Program[0], err)

@@ -49,10 +49,10 @@ func TestMetrics(t *testing.T) {
 	t.Run("the backlog is the database's", func(t *testing.T) {
 		expect(t, "arbiter_queue_depth 0", "arbiter_queue_oldest_age_seconds 0")
 		testenv.Must(t, db.InTx(t.Context(), func(tx store.Tx) error {
-			id, err := tx.Insert(t.Context(), &store.Submission{ID: "waiting"}, "")
+			s := store.Submission{ID: "waiting"}
+			_, err := tx.Insert(t.Context(), &s, "")
 			testenv.Must(t, err)
-			_, err = tx.AddJudging(t.Context(), id, "v1", "")
-			return err
+			return tx.AddFirstJudging(t.Context(), &s, "", "", store.Place{})
 		}))
 		expect(t, "arbiter_queue_depth 1")
 	})

@@ -51,7 +51,7 @@ type test struct {
 	judge      *judge.Judge
 	problem    *judge.Problem
 	like       *problem.Case
-	generator  build.TrustedProgram
+	generator  build.JuryProgram
 	validators judge.InputValidators
 
 	mu     sync.Mutex
@@ -107,9 +107,9 @@ func (t *test) readGenerator() (build.Source, error) {
 		return build.Source{}, fmt.Errorf("the generator cannot be read: %w", err)
 	}
 	if within, err := filepath.Rel(t.problem.Dir, name); err == nil && problem.IsInPackage(filepath.ToSlash(within)) {
-		return build.TrustedSource(t.problem.Tree, filepath.ToSlash(within))
+		return build.JurySource(t.problem.Tree, filepath.ToSlash(within))
 	}
-	return build.TrustedSource(problem.Tree{Files: os.DirFS(filepath.Dir(name))}, filepath.Base(name))
+	return build.JurySource(problem.Tree{Files: os.DirFS(filepath.Dir(name))}, filepath.Base(name))
 }
 
 // modelCase is by default the last, since groups tend to grow towards the whole problem.

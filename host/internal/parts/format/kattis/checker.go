@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -52,11 +51,11 @@ func (l *loader) findChecker() error {
 	l.Checker = problem.Checker{Plugin: c.Plugin, Args: c.Args, Protocol: c.Protocol, PointsOutOf: c.PointsOutOf}
 	if c.Program != "" {
 		l.Checker.Plugin = problem.Bridge
-		l.Checker.Program = cleanPath(c.Program)
+		l.Checker.Program = problem.CleanPath(c.Program)
 	}
 	if c.Interactor != "" {
 		l.Interactive = true
-		l.Checker.Interactor = cleanPath(c.Interactor)
+		l.Checker.Interactor = problem.CleanPath(c.Interactor)
 	}
 	return nil
 }
@@ -94,7 +93,7 @@ func (c checkerConfig) fault() string {
 
 // pathFault says what is wrong with the path that a key gives, or returns "".
 func (l *loader) pathFault(key, written string) string {
-	switch name := cleanPath(written); {
+	switch name := problem.CleanPath(written); {
 	case written == "":
 		return ""
 	case !problem.IsInPackage(name) || name == ".":
@@ -104,8 +103,6 @@ func (l *loader) pathFault(key, written string) string {
 	}
 	return ""
 }
-
-func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 func (l *loader) findOutputValidator() error {
 	programs := l.withoutHelpers(l.list("output_validators"))

@@ -51,6 +51,19 @@ var descriptiveKeys = []string{
 	"description", "hint",
 }
 
+// judgingKeyLike returns the key that differs from this one only in case, hyphens or a final s, or "".
+func judgingKeyLike(key string) string {
+	stem := func(key string) string {
+		return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(key, "-", "_")), "s")
+	}
+	for _, known := range []string{"problem_format_version", "type", "limits", "constants", "validation", "validator_flags", "allow_file_writing"} {
+		if stem(key) == stem(known) {
+			return known
+		}
+	}
+	return ""
+}
+
 func (l *loader) readConfig() error {
 	c := &l.config
 	if err := l.readYAML(configFile, c); errors.Is(err, fs.ErrNotExist) {
@@ -70,7 +83,9 @@ func (l *loader) readConfig() error {
 		return fmt.Errorf("%s: problem_format_version %q is not legacy or 2025-09", configFile, c.Version)
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Other)) {
-		if !slices.Contains(descriptiveKeys, key) {
+		if meant := judgingKeyLike(key); meant != "" {
+			l.faults.Add(fmt.Errorf("%s: unknown key %q; it looks like %s, which bears on verdicts", configFile, key, meant))
+		} else if !slices.Contains(descriptiveKeys, key) {
 			l.Warn("%s: unknown key %q", configFile, key)
 		}
 	}

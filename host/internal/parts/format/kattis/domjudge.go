@@ -3,6 +3,7 @@ package kattis
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -42,6 +43,11 @@ func (l *loader) domjudgeTimeLimit() (float64, error) {
 func (l *loader) refuseDOMjudgeScripts() error {
 	hasOwnChecker := l.Checker.Program != "" || l.Exists(CheckerFile)
 	var faults problem.Faults
+	for _, name := range []string{domjudgeFile, timeLimitFile} {
+		if _, err := fs.ReadFile(l.Files, name); !errors.Is(err, fs.ErrNotExist) {
+			faults.Add(err)
+		}
+	}
 	if script := l.domjudgeSetting("special_compare"); script != "" && script != "compare" && !hasOwnChecker {
 		faults.Add(problem.Unsupported(domjudgeFile, "special_compare, which names a script that is not in the package,"))
 	}
@@ -52,7 +58,7 @@ func (l *loader) refuseDOMjudgeScripts() error {
 }
 
 func (l *loader) optionalText(name string) string {
-	data, _ := l.Data(name)
+	data, _ := l.Data(name) // refuseDOMjudgeScripts tells of one that cannot be read
 	text, _ := data.Bytes()
 	return strings.TrimSpace(string(text))
 }

@@ -58,6 +58,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		{testenv.Files{"problem.yaml": "a: 1\nb: ["}, "problem.yaml: line 2"},
 		{testenv.Files{"problem.yaml": "limits: {memory: lots}"}, "problem.yaml: line 1: the value `lots`"},
 		{testenv.Files{"problem.yaml": "limits: {memory: 0}"}, "limits.memory"},
+		{testenv.Files{"problem.yaml": "Limit: {time_limit: 1}"}, "it looks like limits"},
+		{testenv.Files{".timelimit/1": "", "problem.yaml": ""}, ".timelimit"},
 		{testenv.Files{"problem.yaml": "limits: {timelimit: 1}"}, `unknown key "timelimit"`},
 		{testenv.Files{"domjudge-problem.ini": "timelimit='2,5'"}, `domjudge-problem.ini: the time limit "2,5"`},
 		{testenv.Files{"problem.yaml": "name: Caf\xe9"}, "not UTF-8"},

@@ -8,7 +8,6 @@ package polygon
 import (
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -113,7 +112,7 @@ func (l *loader) fileName(attribute, name, stream string) string {
 func (l *loader) digest() (string, error) {
 	names := []string{configFile, l.Checker.Program, l.Checker.Interactor}
 	for _, r := range l.config.Resources {
-		names = append(names, cleanPath(r.Path))
+		names = append(names, problem.CleanPath(r.Path))
 	}
 	for _, c := range l.tests {
 		names = append(names, c.Input, c.Answer)
@@ -124,5 +123,3 @@ func (l *loader) digest() (string, error) {
 func (l *loader) has(name string) bool {
 	return name != "." && problem.IsInPackage(name) && l.Exists(name)
 }
-
-func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }

@@ -33,7 +33,7 @@ func (l *loader) readChecker() {
 }
 
 func (l *loader) needed(role string, s source) string {
-	name := cleanPath(s.Path)
+	name := problem.CleanPath(s.Path)
 	if !l.has(name) {
 		l.fail("the %s %q is not in the package", role, s.Path)
 	}
@@ -60,14 +60,14 @@ var promises = map[string]problem.Promise{
 // readPrograms finds the validators and solutions. No verdict depends on them, so one that is lost is a warning.
 func (l *loader) readPrograms() {
 	isThere := func(s source) bool {
-		if !l.has(cleanPath(s.Path)) {
+		if !l.has(problem.CleanPath(s.Path)) {
 			l.Warn("%s: %q is not in the package", configFile, s.Path)
 			return false
 		}
 		return true
 	}
 	for _, s := range slices.Concat(l.config.Validators, l.config.OldValidator) {
-		if name := cleanPath(s.Path); isThere(s) && !slices.Contains(l.InputValidators, name) {
+		if name := problem.CleanPath(s.Path); isThere(s) && !slices.Contains(l.InputValidators, name) {
 			l.InputValidators = append(l.InputValidators, name)
 		}
 	}
@@ -76,7 +76,7 @@ func (l *loader) readPrograms() {
 		if p.Tag == "do-not-run" || !isThere(p.Source) {
 			continue
 		}
-		s := problem.Solution{Path: cleanPath(p.Source.Path), IsModel: p.Tag == "main"}
+		s := problem.Solution{Path: problem.CleanPath(p.Source.Path), IsModel: p.Tag == "main"}
 		if promise, ok := promises[p.Tag]; ok {
 			s.Promises = []problem.Promise{promise}
 		}

@@ -34,12 +34,12 @@ func (l *loader) readStatement() {
 	if properties := path.Join(dir, "problem-properties.json"); l.has(properties) {
 		l.Statement, l.ComposeStatement = properties, l.composeStatement
 	} else if i := slices.IndexFunc(l.config.Statements, func(s statement) bool {
-		return s.Language == language && s.Type == "application/x-tex" && l.has(cleanPath(s.Path))
+		return s.Language == language && s.Type == "application/x-tex" && l.has(problem.CleanPath(s.Path))
 	}); i >= 0 {
-		l.Statement = cleanPath(l.config.Statements[i].Path)
+		l.Statement = problem.CleanPath(l.config.Statements[i].Path)
 	}
 	for _, attachment := range l.config.Attachments {
-		if name := cleanPath(attachment.Path); l.has(name) {
+		if name := problem.CleanPath(attachment.Path); l.has(name) {
 			l.Attachments = append(l.Attachments, name)
 		}
 	}

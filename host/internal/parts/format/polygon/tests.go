@@ -27,7 +27,7 @@ func (l *loader) readTests() {
 	if len(set.Tests) == 0 && set.Count <= maxTests { // old packages only count them
 		set.Tests = make([]test, max(set.Count, 0))
 	}
-	inputs, answers := cleanPath(set.InputPattern), cleanPath(set.AnswerPattern)
+	inputs, answers := problem.CleanPath(set.InputPattern), problem.CleanPath(set.AnswerPattern)
 	for _, pattern := range []string{inputs, answers} {
 		if !pathPattern.MatchString(pattern) || !problem.IsInPackage(pattern) || inputs == answers {
 			l.fail("the path pattern %q is not one of its own inside the package, such as tests/%%02d", pattern)
@@ -69,7 +69,7 @@ func (l *loader) checkerAsksForGroup() bool {
 	if l.config.Checker == nil {
 		return false
 	}
-	source, _ := l.ReadText(cleanPath(l.config.Checker.Source.Path)) // one that is missing is reported with the checker
+	source, _ := l.ReadText(problem.CleanPath(l.config.Checker.Source.Path)) // one that is missing is reported with the checker
 	return regexp.MustCompile(`\bchecker\s*\.\s*(group|testset)\s*\(`).Match(source)
 }
 
@@ -78,7 +78,7 @@ func arePoints(value float64) bool { return value >= 0 && !math.IsInf(value, 0) 
 func (l *loader) readRecipe() (problem.Recipe, error) {
 	generators := map[string]string{}
 	for _, s := range l.config.Executables {
-		name := cleanPath(s.Path)
+		name := problem.CleanPath(s.Path)
 		generators[strings.TrimSuffix(path.Base(name), path.Ext(name))] = name
 	}
 	var recipe problem.Recipe
