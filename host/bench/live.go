@@ -58,7 +58,8 @@ func (b *bench) contestOf(teams, submissions int, hasBars bool) {
 	for i, account := range accounts[1:] {
 		reply := c.post("", "/sign-in", url.Values{"username": {account.Username}, "password": {account.Password}})
 		c.cookies = append(c.cookies, strings.Split(reply.Get("Set-Cookie"), ";")[0])
-		defer c.openScoreboard(i).Close()
+		page := c.openScoreboard(i)
+		defer page.Close()
 	}
 
 	what := fmt.Sprintf("%d teams, ", teams)
@@ -122,7 +123,8 @@ func fillContest(db *store.Store, teams, count int) {
 func (c *cup) post(cookie, path string, form url.Values) http.Header {
 	request := get(http.NewRequest(http.MethodPost, "http://"+c.address+path, strings.NewReader(form.Encode())))
 	request.Header = http.Header{"Cookie": {cookie}, "Content-Type": {"application/x-www-form-urlencoded"}}
-	reply := get(http.DefaultTransport.RoundTrip(request))
+	reply, err := http.DefaultTransport.RoundTrip(request)
+	must(err)
 	defer reply.Body.Close()
 	expect(reply.StatusCode == http.StatusSeeOther, "%s: %s", path, reply.Status)
 	return reply.Header

@@ -26,7 +26,7 @@ func (s *server) rejudgeSubmission(ctx context.Context, in *byID) (*body[view.Su
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Intake.Rejudge(ctx, &record.Submission, callOf(ctx).requestID); err != nil {
+	if err := s.Rejudge(ctx, &record.Submission, callOf(ctx).requestID); err != nil {
 		return nil, ifUnknownProblem(err, http.StatusConflict)
 	}
 	described, err := s.lookUp(ctx, in.ID, 0)
@@ -34,7 +34,7 @@ func (s *server) rejudgeSubmission(ctx context.Context, in *byID) (*body[view.Su
 }
 
 func (s *server) rejudgeProblem(ctx context.Context, in *byName) (*rejudgeOutput, error) {
-	count, err := s.Intake.RejudgeProblem(ctx, in.Name, callOf(ctx).requestID)
+	count, err := s.RejudgeProblem(ctx, in.Name, callOf(ctx).requestID)
 	out := &rejudgeOutput{Location: "/v1/problems/" + url.PathEscape(in.Name) + "/rejudge", Body: Rejudged{Count: count}}
 	return out, ifUnknownProblem(err, http.StatusNotFound)
 }

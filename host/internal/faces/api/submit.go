@@ -41,7 +41,7 @@ func (s *server) submit(ctx context.Context, in *submitInput) (*submitOutput, er
 		return nil, err
 	}
 	request.Key, request.RequestID = in.Key, callOf(ctx).requestID
-	stored, isNew, err := s.Intake.Submit(ctx, request)
+	stored, isNew, err := s.Submit(ctx, request)
 	if err != nil {
 		return nil, ifUnknownProblem(err, http.StatusUnprocessableEntity)
 	}

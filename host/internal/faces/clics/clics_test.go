@@ -54,7 +54,7 @@ func (c client) open(username, request, mediaType, body string) (int, io.Reader)
 			r.SetBasicAuth(username, account.Password)
 		}
 	}
-	response, err := http.DefaultClient.Do(r) //nolint:bodyclose // with the test
+	response, err := http.DefaultClient.Do(r)
 	testenv.Must(c.t, err)
 	c.t.Cleanup(func() { _ = response.Body.Close() })
 	return response.StatusCode, response.Body

@@ -210,7 +210,7 @@ func TestUploadsAndRejudgesSurviveKills(t *testing.T) {
 		noise := make([]byte, 12<<20)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 		large := testenv.Zip(t, testenv.Sum, answer("4"), testenv.Files{"attachments/noise": string(noise)})
-		go c.node.try(adminToken, "PUT /v1/problems/sum", large) //nolint:errcheck // it is killed
+		go c.try(adminToken, "PUT /v1/problems/sum", large) //nolint:errcheck // it is killed
 		for count(t, db, "package_chunks") < 3 && !t.Failed() {
 			time.Sleep(time.Millisecond)
 		}

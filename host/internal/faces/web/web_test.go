@@ -103,7 +103,7 @@ func TestWhoSeesWhatInPractice(t *testing.T) {
 }
 
 func TestSigningInLeadsToNoOtherSite(t *testing.T) {
-	for next, want := range map[string]bool{"/": true, "/submissions?problem=a": true, "//other": false, `/\other`: false, "/\t/other": false, "https://other": false} {
+	for next, want := range map[string]bool{"/": true, "/submissions?problem=a": true, "//other": false, `/\site`: false, "/\t/site": false, "https://other": false} {
 		if localPath.MatchString(next) != want {
 			t.Errorf("%q", next)
 		}

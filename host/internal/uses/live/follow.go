@@ -75,7 +75,7 @@ func (c *Contest) Run(ctx context.Context) {
 		case <-c.stale.wake:
 			ids = c.stale.take()
 		case <-rechecks:
-			ids, unread = append(unread, c.missedChanges(ctx)...), nil
+			ids, unread = slices.Concat(unread, c.missedChanges(ctx)), nil
 		}
 		for _, id := range ids {
 			if err := c.refresh(ctx, id); err != nil {
