@@ -227,6 +227,7 @@ func TestALanguageThatTheJudgeLacks(t *testing.T) {
 }
 
 func TestAPackagesScriptsStartThemselves(t *testing.T) {
+	testenv.Need(t, "python3")
 	j := open(t, judge.Options{})
 	for name, files := range map[string]testenv.Files{
 		"a .sh file by another interpreter": {"output_validators/v.sh": "#!/usr/bin/env python3\nraise SystemExit(42)"},
