@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"bytes"
+	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark"
@@ -17,19 +18,21 @@ import (
 // priority only orders goldmark's extensions, and no other one handles a formula.
 const priority = 100
 
-var dialect = goldmark.New(
-	goldmark.WithExtensions(extension.Table),
-	goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, priority))),
-	goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(plainFormulas{}, priority))),
-)
+var dialect = sync.OnceValue(func() goldmark.Markdown {
+	return goldmark.New(
+		goldmark.WithExtensions(extension.Table),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, priority))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(plainFormulas{}, priority))),
+	)
+})
 
 // Parse returns the tree of a document. Its nodes point into source.
-func Parse(source []byte) ast.Node { return dialect.Parser().Parse(text.NewReader(source)) }
+func Parse(source []byte) ast.Node { return dialect().Parser().Parse(text.NewReader(source)) }
 
 // ToHTML leaves out raw HTML and dangerous links, and writes formulas as plain text.
 func ToHTML(source []byte) (string, error) {
 	var html bytes.Buffer
-	err := dialect.Convert(source, &html)
+	err := dialect().Convert(source, &html)
 	return html.String(), err
 }
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/arbiter/arbiter/host/internal/base/pandoc"
 	"github.com/arbiter/arbiter/host/internal/engine/judge"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/parts/sandbox"
-	"github.com/arbiter/arbiter/host/internal/uses/statement"
 )
 
 func (a *app) doctor() *cobra.Command {
@@ -40,7 +40,7 @@ func (a *app) doctor() *cobra.Command {
 			if runtime.GOOS == "linux" {
 				a.out.Printf("\n%s", cgroupAdvice(machine))
 			}
-			a.out.Printf("\n%s", statementAdvice(statement.Check(cmd.Context())))
+			a.out.Printf("\n%s", statementAdvice(pandoc.Check(cmd.Context())))
 			return nil
 		}),
 	}

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arbiter/arbiter/host/internal/base/logging"
+	"github.com/arbiter/arbiter/host/internal/base/pandoc"
 	"github.com/arbiter/arbiter/host/internal/faces/report"
 	"github.com/arbiter/arbiter/host/internal/faces/web"
 	"github.com/arbiter/arbiter/host/internal/uses/contest"
 	"github.com/arbiter/arbiter/host/internal/uses/live"
-	"github.com/arbiter/arbiter/host/internal/uses/statement"
 )
 
 var errContestUnconfined = errors.New("a contest cannot run with --allow-unconfined here, since a program could read the passwords and the answers; install bubblewrap")
@@ -49,7 +49,7 @@ func (n *node) announceContest(ctx context.Context, site *web.Site) error {
 	for _, warning := range c.Warnings {
 		n.Log.Warn(report.Name(warning))
 	}
-	if err := statement.Check(ctx); err != nil {
+	if err := pandoc.Check(ctx); err != nil {
 		n.Log.Warn("statements are not typeset", logging.Error, err)
 	}
 	v := c.View(live.Viewer{IsJury: true})

@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/arbiter/arbiter/host/internal/faces/look"
 	"github.com/arbiter/arbiter/host/internal/model/standings"
@@ -17,12 +18,13 @@ import (
 //go:embed templates.html
 var templateText string
 
-var templates = template.Must(look.Templates().Parse(templateText))
+// templates are parsed at their first use, since every command and plugin would otherwise wait for that.
+var templates = sync.OnceValue(func() *template.Template { return template.Must(look.Templates().Parse(templateText)) })
 
 // execute is for data of this package's own making, on which a template cannot fail.
 func execute(name string, data any) template.HTML {
 	var html strings.Builder
-	if err := templates.ExecuteTemplate(&html, name, data); err != nil {
+	if err := templates().ExecuteTemplate(&html, name, data); err != nil {
 		panic(err)
 	}
 	return template.HTML(html.String())

@@ -74,6 +74,6 @@ func RefusalPage(status int, why string) []byte {
 	}
 	p := page{Title: http.StatusText(status), Frame: frame{Site: "arbiter"}, Data: map[string]string{"Message": sentence(why)}}
 	var html bytes.Buffer
-	_ = errors.Join(templates.ExecuteTemplate(&html, "top", p), templates.ExecuteTemplate(&html, "failure", p)) // they hold two strings
+	_ = errors.Join(templates().ExecuteTemplate(&html, "top", p), templates().ExecuteTemplate(&html, "failure", p)) // they hold two strings
 	return html.Bytes()
 }

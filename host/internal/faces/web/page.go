@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"path"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/faces/look"
@@ -26,14 +27,19 @@ var (
 	script string
 )
 
-var templates = template.Must(look.Templates().Funcs(template.FuncMap{
-	"clock":   clock,
-	"moment":  func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04 MST") },
-	"seconds": func(ms int64) string { return strconv.FormatFloat(float64(ms)/1000, 'f', -1, 64) },
-	"inMiB":   func(kib int64) int64 { return kib >> 10 },
-	"base":    path.Base,
-	"escape":  func(name string) string { return (&url.URL{Path: name}).EscapedPath() },
-}).ParseFS(templateFiles, "templates/*.html"))
+// templates are parsed at their first use, since each plugin and launcher is this program too.
+var templates = sync.OnceValue(parseTemplates)
+
+func parseTemplates() *template.Template {
+	return template.Must(look.Templates().Funcs(template.FuncMap{
+		"clock":   clock,
+		"moment":  func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04 MST") },
+		"seconds": func(ms int64) string { return strconv.FormatFloat(float64(ms)/1000, 'f', -1, 64) },
+		"inMiB":   func(kib int64) int64 { return kib >> 10 },
+		"base":    path.Base,
+		"escape":  func(name string) string { return (&url.URL{Path: name}).EscapedPath() },
+	}).ParseFS(templateFiles, "templates/*.html"))
+}
 
 // clock writes a length of time as 1:05:09.
 func clock(d time.Duration) string {
@@ -59,7 +65,7 @@ type page struct {
 func (s *Site) render(v *visit, p page) error {
 	p.Frame = s.frameOf(v, p.watch)
 	var top, bottom bytes.Buffer
-	err := cmp.Or(templates.ExecuteTemplate(&top, "top", &p), templates.ExecuteTemplate(&top, p.template, &p))
+	err := cmp.Or(templates().ExecuteTemplate(&top, "top", &p), templates().ExecuteTemplate(&top, p.template, &p))
 	if err != nil {
 		return err
 	}

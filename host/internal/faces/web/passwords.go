@@ -16,7 +16,7 @@ func (s *Site) passwordSheet() ([]byte, error) {
 	v := s.Contest.View(live.Viewer{IsJury: true})
 	teams := slices.DeleteFunc(slices.Clone(v.Accounts()), func(a live.Account) bool { return a.Type != "team" })
 	var sheet bytes.Buffer
-	err := templates.ExecuteTemplate(&sheet, "passwords", map[string]any{"Name": s.Contest.Settings.Name, "Addresses": s.Addresses, "Accounts": teams})
+	err := templates().ExecuteTemplate(&sheet, "passwords", map[string]any{"Name": s.Contest.Settings.Name, "Addresses": s.Addresses, "Accounts": teams})
 	return sheet.Bytes(), err
 }
 

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
@@ -77,7 +78,9 @@ func (f publicFiles) resolve(node *html.Node, key string) (address string, isFou
 	return address, false
 }
 
-var sanitise = newPolicy().Sanitize
+var policy = sync.OnceValue(newPolicy)
+
+func sanitise(fragment string) string { return policy().Sanitize(fragment) }
 
 // newPolicy adds MathML to what is safe in any user's text.
 func newPolicy() *bluemonday.Policy {

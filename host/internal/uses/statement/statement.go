@@ -1,6 +1,6 @@
 // Package statement turns a problem's statement into HTML that is safe to put in a page.
 //
-// pandoc converts Markdown and TeX, with formulas as MathML (pandoc.go). Without it,
+// pandoc converts Markdown and TeX, with formulas as MathML. Without it,
 // Markdown gets plain formulas, and TeX is shown as it is written. Either way the addresses
 // of pictures are made to lead to the package's public files, and the HTML is sanitised (html.go).
 package statement
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/arbiter/arbiter/host/internal/base/markdown"
+	"github.com/arbiter/arbiter/host/internal/base/pandoc"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 )
 
@@ -84,7 +85,7 @@ func render(source []byte, format string, files publicFiles) Statement {
 	if len(source) == 0 {
 		return Statement{}
 	}
-	converted, warnings, err := convert(context.Background(), source, format)
+	converted, warnings, err := pandoc.Convert(context.Background(), source, format)
 	faults := []error{err}
 	if err != nil {
 		converted = withoutPandoc(source, format)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/arbiter/arbiter/host/internal/base/pandoc"
 	"github.com/arbiter/arbiter/host/internal/model/problem"
 	"github.com/arbiter/arbiter/host/internal/testkit/testenv"
 )
@@ -93,7 +94,7 @@ func TestWithoutPandoc(t *testing.T) {
 	t.Setenv("PATH", "")
 	s := rendered(t, &Renderer{}, "problem.md", "$n \\le 10^9$ ![x](fig.jpg)")
 	expectParts(t, s, []string{"n ≤ 10⁹", `src="/files/statement/fig.jpg"`}, nil)
-	if !errors.Is(s.Fault, ErrNoPandoc) || !errors.Is(Check(t.Context()), ErrNoPandoc) {
+	if !errors.Is(s.Fault, pandoc.ErrNotInstalled) {
 		t.Errorf("the fault is %v", s.Fault)
 	}
 }

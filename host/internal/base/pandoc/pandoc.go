@@ -1,4 +1,6 @@
-package statement
+// Package pandoc converts Markdown and TeX to HTML that is not yet sanitised.
+// It is apart from statement, so that arbiter can ask for it without linking the sanitiser, which is slow to start.
+package pandoc
 
 import (
 	"bytes"
@@ -22,8 +24,8 @@ const (
 	maxHTML = 8 << 20
 )
 
-// ErrNoPandoc means that this machine cannot typeset statements.
-var ErrNoPandoc = errors.New("pandoc is not installed, so formulas are plain text and TeX is shown as it is written")
+// ErrNotInstalled means that this machine cannot typeset statements.
+var ErrNotInstalled = errors.New("pandoc is not installed, so formulas are plain text and TeX is shown as it is written")
 
 // macros are the commands that the package format, BAPCtools and Polygon give a statement.
 //
@@ -35,11 +37,12 @@ var loss = regexp.MustCompile(`Could not (load include file|convert TeX math).*`
 
 // Check returns why statements cannot be typeset here, or nil.
 func Check(ctx context.Context) error {
-	_, _, err := convert(ctx, []byte("$n$"), "md")
+	_, _, err := Convert(ctx, []byte("$n$"), "md")
 	return err
 }
 
-func convert(ctx context.Context, source []byte, format string) (html, warnings string, err error) {
+// Convert takes the format md or tex. The warnings tell of what the HTML lacks.
+func Convert(ctx context.Context, source []byte, format string) (html, warnings string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
 	reader, input := "gfm+tex_math_dollars", io.Reader(bytes.NewReader(source))
@@ -54,7 +57,7 @@ func convert(ctx context.Context, source []byte, format string) (html, warnings 
 	converted, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return "", "", ErrNoPandoc
+		return "", "", ErrNotInstalled
 	case err != nil:
 		return "", "", fmt.Errorf("pandoc, which must be 2.15 or later, failed (%w): %s", err, checker.Printable(complaint.String(), 500))
 	case len(converted) > maxHTML:
